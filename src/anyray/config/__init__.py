@@ -1,0 +1,67 @@
+"""params.yaml: the whole of a study's settings."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from anyray.config.base import Settings, explain, suggest
+from anyray.config.cohort import Checks, Cohort, Repeats, Source
+from anyray.config.crop import Crop
+from anyray.config.evaluation import Evaluate
+from anyray.config.kubeflow import Kubeflow
+from anyray.config.learning import Sweep, Train, Variant
+from anyray.config.promotion import Promote
+from anyray.errors import AnyrayError
+
+
+def _plain_name(name: str) -> str:
+    """Names become folders, DVC stages and registry entries, so they stay plain."""
+    if not (name.isascii() and name.replace("-", "").replace("_", "").isalnum() and name[0].isalnum()):
+        raise ValueError(f"{name!r} may hold only letters, digits, - and _, and must not start with - or _.")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_plain_name)]
+
+
+class Params(Settings):
+    """Sections are required, because DVC tracks each by name. Most keys inside them have defaults."""
+
+    format: Literal[1] = 1
+    name: Name
+    source: Source
+    cohort: Cohort
+    checks: Checks
+    crop: Crop
+    repeats: Repeats
+    variants: Annotated[dict[Name, Variant], Field(min_length=1)]
+    train: Train
+    sweep: Sweep
+    evaluate: Evaluate
+    promote: Promote
+    kubeflow: Kubeflow = Kubeflow()
+
+    @model_validator(mode="after")
+    def _reference_is_a_variant(self) -> Self:
+        if (name := self.evaluate.reference) not in self.variants:
+            raise ValueError(f"evaluate.reference: no variant is called {name!r}. {suggest(name, self.variants)}")
+        return self
+
+
+def read_yaml(path: Path) -> Any:
+    """Parse as DVC does: YAML 1.2, and no key twice."""
+    try:
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
+    except FileNotFoundError:
+        raise AnyrayError(f"There is no {path}. `anyray init` makes a study.") from None
+    except YAMLError as error:
+        raise AnyrayError(f"{path.name} is not valid YAML: {error}") from None
+
+
+def load_params(path: Path) -> Params:
+    try:
+        return Params.model_validate(read_yaml(path))
+    except ValidationError as error:
+        raise explain(error) from None

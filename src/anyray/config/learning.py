@@ -1,0 +1,44 @@
+"""Settings of the variants, their training and the sweep."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from anyray.config.base import Choice, OpenShare, Settings
+
+Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
+
+
+class Variant(Settings):
+    normalisation: Choice
+    augmentation: Choice = Choice(name="none")
+    objective: Choice = Choice(name="plain")
+    steps: PositiveInt | None = None  # in place of train.steps
+
+
+class Optimisation(Settings):
+    """What the training loop needs to know."""
+
+    steps: PositiveInt = 350
+    batch: PositiveInt = 16
+    optimiser: Literal["adam", "adamw", "sgd"] = "adamw"
+    learning_rate: PositiveFloat = 0.001
+    weight_decay: NonNegativeFloat = 0.01
+    schedule: Literal["constant", "cosine", "one-cycle"] = "one-cycle"
+    validations: PositiveInt = 7
+    precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+
+
+class Train(Optimisation):
+    backbone: str = "mobilenetv3_small_100.lamb_in1k"
+    weights: str = "imagenet"  # or `random`, or the path of a safetensors file
+    sensitivity: OpenShare = 0.9
+    device: Device = "auto"
+
+
+class Sweep(Settings):
+    gamma: tuple[PositiveFloat, ...] = (0.2, 0.33, 0.5, 0.7, 1.4, 2, 3, 5)
+    sharpness: tuple[Annotated[float, Field(ge=-50, le=50)], ...] = (-12, -8, -4, 4, 8, 12)
+    noise: tuple[NonNegativeFloat, ...] = (0.02, 0.04, 0.07, 0.1)
+    machines: tuple[str, ...] | None = None  # named profiles; all of them by default
+    device: Device = "auto"

@@ -1,0 +1,1 @@
+"""From scores to the tables of a study."""

@@ -1,0 +1,1 @@
+"""Radiographs: reading files, finding lungs, normalisations, machine effects and phantoms."""

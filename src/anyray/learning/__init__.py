@@ -1,0 +1,1 @@
+"""Networks, objectives, the training loop and the saved model."""

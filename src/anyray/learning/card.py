@@ -1,0 +1,62 @@
+"""model.json: all that prediction needs besides weights, and where the model came from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ValidationError
+
+from anyray.config.base import Choice, Settings
+from anyray.config.crop import Crop
+from anyray.errors import AnyrayError
+
+
+class Card(Settings):
+    format: Literal[1] = 1
+    variant: str
+    seed: int
+
+    backbone: str
+    frame: int
+    crop: Crop
+    normalisation: Choice
+    slope: float  # score = sigmoid(slope * logit + intercept)
+    intercept: float
+    threshold: float  # a score at or above it is called abnormal
+
+    augmentation: Choice
+    objective: Choice
+    train_on: str
+    synthetic: bool
+    data_hash: str  # of the development images
+    code_version: str
+    training_images: int
+    validation_images: int
+    validation_auc: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            return cls.model_validate_json((folder / "model.json").read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            raise AnyrayError(f"{folder} is not a model. A study keeps them in models/VARIANT/seed-N.") from None
+        except ValidationError as error:
+            if any(fault["loc"] == ("format",) for fault in error.errors()):
+                raise AnyrayError(f"The model in {folder} needs a newer anyray.") from None
+            raise AnyrayError(f"The model.json in {folder} is damaged.") from None
+
+    def write(self, folder: Path) -> None:
+        (folder / "model.json").write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+
+
+def find_models(roots: Iterable[Path], variants: Iterable[str], seeds: int) -> dict[tuple[str, int], Path]:
+    """The folder of each (variant, seed), in that order. Other models under the roots are passed over."""
+    found = {}
+    for root in roots:
+        for path in (*root.glob("seed-*/model.json"), *root.glob("[!.]*/seed-*/model.json")):
+            card = Card.read(path.parent)
+            found[card.variant, card.seed] = path.parent
+    try:
+        return {(name, seed): found[name, seed] for name in variants for seed in range(seeds)}
+    except KeyError as error:
+        raise AnyrayError("Variant {} has no model for seed {}. Train it first.".format(*error.args[0])) from None

@@ -1,0 +1,1 @@
+"""MLflow, DVC, S3 and Kubeflow. No other package imports them."""

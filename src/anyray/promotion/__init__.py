@@ -1,0 +1,1 @@
+"""Which model is the candidate, and whether it may become the champion."""

@@ -1,0 +1,1 @@
+"""One short file per stage: read, call the library, write."""
