@@ -1,0 +1,81 @@
+"""Basic operations on batches (N, 1, H, W) in [0, 1]. Augmentation and the sweep share them.
+
+An amount is one number for the batch, or a CPU tensor with one for each image. Nothing here draws its
+amounts, and nothing waits for the GPU.
+"""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch import Generator, Tensor
+
+Amount = float | Tensor
+_WIDEST_DIRECT_BLUR = 4.0  # pixels; a wider one is done on a smaller image
+_TINY = 1e-7
+
+
+def each(amount: Amount, x: Tensor) -> Tensor:
+    """An amount, shaped to broadcast over a batch."""
+    return torch.as_tensor(amount, dtype=x.dtype).reshape(-1, 1, 1, 1).to(x.device, non_blocking=True)
+
+
+def uniform(low: float, high: float, count: int, generator: Generator) -> Tensor:
+    return torch.empty(count).uniform_(low, high, generator=generator)
+
+
+def log_uniform(low: float, high: float, count: int, generator: Generator) -> Tensor:
+    return uniform(math.log(low), math.log(high), count, generator).exp_()
+
+
+def white_noise(like: Tensor, generator: Generator) -> Tensor:
+    """Standard normal noise, made on the batch's device and decided by a CPU generator."""
+    seed = int(torch.randint(2**62, (), generator=generator))
+    return torch.randn(like.shape, generator=Generator(like.device).manual_seed(seed), device=like.device)
+
+
+def blur(x: Tensor, sigma: Amount) -> Tensor:
+    """Gaussian blur of `sigma` pixels, with the edges continued."""
+    sigmas = torch.as_tensor(sigma, dtype=x.dtype).reshape(-1, 1).expand(len(x), 1).clamp(min=0.05)
+    shrink = int(sigmas.min() / _WIDEST_DIRECT_BLUR * 2)
+    if shrink > 1:
+        small = blur(F.avg_pool2d(x, shrink, ceil_mode=True), sigmas / shrink)
+        return F.interpolate(small, x.shape[2:], mode="bilinear")
+    radius = math.ceil(3 * sigmas.max())
+    offsets = torch.arange(-radius, radius + 1).abs()
+    taps = (-0.5 * (offsets / sigmas) ** 2).clamp(min=-20).exp() * (offsets <= (3 * sigmas).ceil())
+    taps = (taps / taps.sum(1, keepdim=True)).to(x.device, non_blocking=True)
+    planes = F.pad(x, (radius,) * 4, mode="replicate").transpose(0, 1)
+    planes = F.conv2d(planes, taps[:, None, None, :], groups=len(x))
+    return F.conv2d(planes, taps[:, None, :, None], groups=len(x)).reshape(x.shape)
+
+
+def gamma(x: Tensor, exponent: Amount) -> Tensor:
+    """Contrast: x ** exponent."""
+    return x.clamp(min=_TINY**4).log_().mul_(each(exponent, x)).clamp_(min=-30).exp_()
+
+
+def sharpness(x: Tensor, s: Amount) -> Tensor:
+    """s > 0 sharpens: x + s (x - blur(x, 1 px)). s < 0 is a Gaussian blur of |s| / 4 px."""
+    s = torch.as_tensor(s, dtype=x.dtype)
+    blurred = blur(x, torch.where(s > 0, 1.0, -s / 4))
+    return torch.lerp(x, blurred, each(torch.where(s > 0, -s, 1.0), x)).clamp_(0, 1)
+
+
+def noise(x: Tensor, sigma: Amount, generator: Generator) -> Tensor:
+    """Gaussian noise of standard deviation `sigma`, then a clip to [0, 1]."""
+    return white_noise(x, generator).mul_(each(sigma, x)).add_(x).clamp_(0, 1)
+
+
+def move(x: Tensor, degrees: Tensor, mirror: Tensor) -> Tensor:
+    """Rotate each square image about its centre, and mirror it where `mirror` is true. Corners go black."""
+    cos, sin = degrees.deg2rad().cos(), degrees.deg2rad().sin()
+    side = torch.where(mirror, -1.0, 1.0)
+    across = torch.stack([cos * side, sin], 1).to(x.device, non_blocking=True)
+    down = torch.stack([-sin * side, cos], 1).to(x.device, non_blocking=True)
+    size = x.shape[-1]
+    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)
+    grid = (axis[:, None] * across[:, None]).flatten(1)[:, None] + (axis[:, None] * down[:, None]).repeat(
+        1, 1, size
+    )
+    return F.grid_sample(x, grid.view(len(x), size, size, 2), align_corners=False)
