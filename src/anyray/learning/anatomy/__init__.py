@@ -1,0 +1,1 @@
+"""Training the lung segmenter and the chest check."""
