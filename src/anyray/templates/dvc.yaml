@@ -171,3 +171,18 @@ stages:
     params: [variants, repeats]
     outs:
       - private/gallery.html: {cache: false}
+
+# For `dvc plots show`. Each has a panel for every effect or machine, and a line for every variant.
+plots:
+  - auc-under-effects:
+      template: results/plots/template.json
+      x: level
+      y: {results/plots/stability.csv: auc}
+  - flips-under-effects:
+      template: results/plots/template.json
+      x: level
+      y: {results/plots/stability.csv: flip_rate}
+  - roc:
+      template: results/plots/template.json
+      x: false_positive_rate
+      y: {results/plots/roc.csv: sensitivity}
