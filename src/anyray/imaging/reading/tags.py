@@ -114,5 +114,7 @@ def _age(dataset: Dataset) -> float | None:
             born, seen = (date.fromisoformat(text(dataset, key)) for key in ("PatientBirthDate", "StudyDate"))
         except ValueError:
             return None
+        if seen <= born:  # an anonymiser's stand-in dates
+            return None
         years = float(int((seen - born).days / 365.25))  # whole years, which don't give the birth date away
     return years if 0 <= years <= 120 else None
