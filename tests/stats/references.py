@@ -32,6 +32,6 @@ def obuchowski_covariance(labels, rows, patients):
 def roe_metz(rng, methods=2, repeats=10, cases=300, separation=2.26, seed_spread=0.1):
     """Labels, and scores (methods, repeats, cases) of methods that are equally good: AUC 0.945."""
     labels = np.arange(cases) % 2
-    shapes = {(1, 1): 0.6, (methods, 1): 0.1, (1, repeats): 0.1, (methods, repeats): 0.2}
-    noise = sum(rng.normal(0, variance**0.5, (*shape, cases)) for shape, variance in shapes.items())
+    shapes = [((1, 1), 0.6), ((methods, 1), 0.1), ((1, repeats), 0.1), ((methods, repeats), 0.2)]
+    noise = sum(rng.normal(0, variance**0.5, (*shape, cases)) for shape, variance in shapes)
     return labels, noise + labels * rng.normal(separation, seed_spread, (methods, repeats, 1))

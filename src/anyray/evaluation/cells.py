@@ -1,0 +1,65 @@
+"""The labels and scores in someone's table, from text as people type it."""
+
+import numpy as np
+import pandas as pd
+
+from anyray.errors import AnyrayError
+
+_WORDS = {
+    0: ("0", "normal", "negative", "neg", "no", "false", "no finding"),
+    1: ("1", "abnormal", "positive", "pos", "yes", "true"),
+}
+_LABELS = {word: label for label, words in _WORDS.items() for word in words}
+_THOUSANDS = r"[-+]?[1-9]\d{0,2},\d{3}"
+
+
+def refuse(cells: "pd.Series[str]", wrong: "pd.Series[bool]", why: str) -> None:
+    """Raise for the first wrong cell, if there is one. The index holds the table's row numbers."""
+    if wrong.any():
+        row, others = wrong.idxmax(), int(wrong.sum()) - 1
+        value = repr(cells[row][:40]) if cells[row] else "empty"
+        more = f" (and {others} more)" if others else ""
+        raise AnyrayError(f"Row {row}{more}: column {cells.name!r} is {value}. {why}")
+
+
+def _word(cells: "pd.Series[str]") -> "pd.Series[str]":
+    return cells.str.casefold().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+
+
+def to_labels(cells: "pd.Series[str]", positive: str | None) -> "pd.Series[int]":
+    refuse(cells, cells == "", "Every case needs a label.")
+    words = _word(cells)
+    if positive is None:
+        advice = "Use 0 and 1, or normal and abnormal, or name the abnormal label with --positive."
+        refuse(cells, ~words.isin(_LABELS), advice)
+        return words.map(_LABELS).astype(int)
+    abnormal = words == _word(pd.Series([positive.strip()])).iloc[0]
+    if not abnormal.any():
+        raise AnyrayError(f"No label in column {cells.name!r} is {positive!r}.")
+    if len(rest := words[~abnormal]):
+        refuse(
+            cells, ~abnormal & (words != rest.mode().iloc[0]), "That is a third label, and two are allowed."
+        )
+    return abnormal.astype(int)
+
+
+def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """NaN where a cell is no number. Decimal commas, percent signs and typeset minus signs are read."""
+    text = cells.str.replace("\N{MINUS SIGN}", "-").str.replace(",", ".").str.removesuffix("%").str.strip()
+    valid = text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+    return text.where(valid).astype(float) / np.where(cells.str.endswith("%"), 100, 1)
+
+
+def holds_numbers(cells: "pd.Series[str]") -> bool:
+    """True of a column of scores even if a few are mistyped, so that it is refused and not passed over."""
+    return bool(2 * _numbers(cells).notna().sum() > (cells != "").sum())
+
+
+def to_scores(cells: "pd.Series[str]") -> "pd.Series[float]":
+    numbers = _numbers(cells)
+    refuse(cells, ~np.isfinite(numbers), "Every model needs a score, as a plain number, for every case.")
+    if (commas := cells.str.contains(",", regex=False)).equals(cells.str.fullmatch(_THOUSANDS)):
+        refuse(
+            cells, commas, "That comma could mark decimals or thousands. Write it with a point, or without."
+        )
+    return numbers

@@ -1,0 +1,105 @@
+"""The results as tables in the terminal."""
+
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from anyray.evaluation import wording
+from anyray.evaluation.comparisons import BETTER, WORSE
+from anyray.evaluation.performance import SHARES
+from anyray.evaluation.results import Results
+from anyray.evaluation.stability import machine_flip_rates
+from anyray.evaluation.wording import decimal, interval, p_value, percent
+
+_MARKS = {BETTER: "<", WORSE: ">"}
+
+
+def _say(*things: object) -> None:
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 400  # a file or a pipe has no edge to wrap at
+    for thing in things:
+        console.print(wording.name(thing) if isinstance(thing, str) else thing)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], texts: int = 1) -> Table:
+    """The first `texts` columns are set to the left, and the rest, which are numbers, to the right."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for number, title in enumerate(header):
+        table.add_column(wording.name(title), justify="left" if number < texts else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(wording.name, row))
+    return table
+
+
+def _notes(auc: pd.DataFrame) -> list[str]:
+    missing = auc[auc["note"] != ""].drop_duplicates("machine")
+    return [f"No AUC on {row.machine}: {row.note}." for row in missing.itertuples()]
+
+
+def print_summary(results_folder: Path) -> None:
+    """The closing table of a study: each variant's AUC on each machine, and its flip rate."""
+    results = Results.read(results_folder)
+    variants = list(results.auc["variant"].unique())
+    marks = {(r.machine, r.variant): _MARKS.get(r.verdict, "") for r in results.comparisons.itertuples()}
+    rows = []
+    for (machine, role), own in results.auc.groupby(["machine", "role"], sort=False):
+        cells = [marks.get((machine, row.variant), "") + decimal(row.auc) for row in own.itertuples()]
+        rows.append([f"{machine} (internal)" if role == "internal" else machine, *cells])
+    if len(flips := machine_flip_rates(results.stability)):
+        rows.append(["Flip rate", *(percent(flips.get(variant, math.nan), 1) for variant in variants)])
+
+    repeats = results.auc["repeats"].max()
+    title = (
+        f"AUC on each machine, mean of {repeats} seeds" if repeats > 1 else "AUC on each machine, one seed"
+    )
+    _say("", *([wording.SYNTHETIC] if results.synthetic else []), title, _table(["", *variants], rows))
+    if any(marks.values()):
+        _say(f"< and >: clearly below and above {results.comparisons['reference'].iloc[0]} (Hillis, Holm).")
+    elif results.comparisons["p_holm"].notna().any():
+        _say(f"No variant clearly differs from {results.comparisons['reference'].iloc[0]} (Hillis, Holm).")
+    if len(flips):
+        _say("Flip rate: the calls that change when a sealed image passes through a simulated machine.")
+    _say(*_notes(results.auc))
+
+
+def print_comparison(auc: pd.DataFrame, comparisons: pd.DataFrame, alpha: float) -> None:
+    """What `anyray compare` shows: the intervals and the tests in full."""
+    level = f"{wording.confidence(alpha)} CI"
+    shares = [share for share in SHARES if auc[share].notna().any()]
+    header = ["Machine", "Model", "AUC", level, "Normal", "Abnormal", "Repeats"]
+    rows = [
+        [
+            *(row.machine, row.variant, decimal(row.auc), interval(row.low, row.high)),
+            *(row.n_normal, row.n_abnormal, row.repeats),
+            *(percent(getattr(row, share), 1) for share in shares),
+        ]
+        for row in auc.itertuples()
+    ]
+    titles = [share.upper() if len(share) == 3 else share.title() for share in shares]
+    _say(_table([*header, *titles], rows, texts=2), *_notes(auc))
+
+    if not len(tested := comparisons.dropna(subset="p_holm")):
+        return
+    repeated = auc["repeats"].max() > 1
+    tests = {"p_fisher": "Fisher p", "p_hillis": "Hillis p"} if repeated else {"p_hillis": "DeLong p"}
+    tests["p_holm"] = "Holm p"
+    rows = []
+    for row in tested.itertuples():
+        verdicts = {BETTER: f"{row.reference} better", WORSE: f"{row.variant} better"}
+        difference = decimal(row.difference, "+"), interval(row.low, row.high, "+")
+        p_values = (p_value(getattr(row, column)) for column in tests)
+        rows.append(
+            [row.machine, row.variant, verdicts.get(row.verdict, row.verdict), *difference, *p_values]
+        )
+    header = ["Machine", "Model", "Verdict", "Difference", level, *tests.values()]
+    _say(
+        f"AUC of {tested['reference'].iloc[0]}, less that of each other model", _table(header, rows, texts=3)
+    )
+    if repeated:
+        _say("Fisher's p is too small when repeats share their cases. The verdict rests on Hillis and Holm.")
