@@ -1,0 +1,108 @@
+"""The gates. Each looks at one model's own results, and says in a sentence why it passed or failed.
+
+`scores` is that model's test rows, with the columns patient, machine, label, score and abnormal.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from anyray import stats
+from anyray.config.promotion import Promote
+from anyray.evaluation.scores import Scores
+from anyray.promotion.outcome import Gate
+
+
+def data_gate(validation: Mapping[str, Any]) -> Gate:
+    failed = [check["name"] for check in validation["checks"] if not check["passed"]]
+    passed = validation["passed"] and not failed
+    detail = "All data checks passed." if passed else f"Data checks failed: {', '.join(failed)}."
+    return Gate(name="data checks", passed=passed, detail=detail)
+
+
+def shortfall(rows: pd.DataFrame, rules: Promote) -> str:
+    """Why these rows are too few to judge by, or nothing if they are enough."""
+    return Scores(rows, {}, {}).shortage(rules.min_cases)
+
+
+def judged_machines(scores: pd.DataFrame, rules: Promote) -> list[str]:
+    return [name for name, rows in scores.groupby("machine", observed=True) if not shortfall(rows, rules)]
+
+
+def unproven_machines(scores: pd.DataFrame, train_on: str, rules: Promote) -> list[str]:
+    """The machines with too few cases that params.yaml lets go. One with enough cases is always judged."""
+    small = set(scores.machine) - {train_on, *judged_machines(scores, rules)}
+    return sorted(small & set(rules.unproven))
+
+
+def machine_gates(scores: pd.DataFrame, train_on: str, rules: Promote) -> list[Gate]:
+    unseen = len(set(judged_machines(scores, rules)) - {train_on})
+    detail = f"Unseen machines with enough cases: {unseen}. Needed: {rules.min_unseen_machines}."
+    gates = [Gate(name="unseen machines", passed=unseen >= rules.min_unseen_machines, detail=detail)]
+
+    others = set(scores.machine) - {train_on, *unproven_machines(scores, train_on, rules)}
+    for machine in (train_on, *sorted(others)):
+        rows = scores[scores.machine == machine]
+        if too_few := shortfall(rows, rules):
+            remedy = "Add cases." if machine == train_on else "Add cases, or list it in promote.unproven."
+            detail = f"{too_few.capitalize()}. {remedy}"
+            gates.append(Gate(name="enough cases", machine=machine, passed=False, detail=detail))
+        else:
+            gates += _floors(rows, machine, rules)
+    return gates
+
+
+def _floors(rows: pd.DataFrame, machine: str, rules: Promote) -> list[Gate]:
+    labels, patients = rows.label.to_numpy(), rows.patient.to_numpy()
+    auc = stats.auc_interval(labels, rows.score.to_numpy(), patients, rules.alpha)
+    detail = f"AUC {auc.auc:.3f}, with a lower bound of {auc.low:.3f}. The floor is {rules.min_auc:g}."
+    gates = [Gate(name="AUC", machine=machine, passed=bool(auc.low >= rules.min_auc), detail=detail)]
+
+    for name, label, word, floor in (
+        ("sensitivity", 1, "abnormal", rules.min_sensitivity),
+        ("specificity", 0, "normal", rules.min_specificity),
+    ):
+        right = rows.abnormal[rows.label == label] == bool(label)
+        detail = (
+            f"{name.capitalize()} {right.mean():.3f}: {right.sum()} of {len(right)} {word} images. "
+            f"The floor is {floor:g}."
+        )
+        gates.append(Gate(name=name, machine=machine, passed=bool(right.mean() >= floor), detail=detail))
+    return gates
+
+
+def flip_gate(sweep: pd.DataFrame, rules: Promote) -> Gate:
+    """`sweep` is one model's rows. The rate is over the sealed test set and all simulated machines."""
+    rows = sweep[(sweep.split == "test") & (sweep.effect == "machine")]
+    if rows.empty:
+        return Gate(name="flip rate", passed=False, detail="The sweep tried no simulated machine.")
+    rate, each = rows.flipped.mean(), rows.groupby("level", observed=True).flipped.mean()
+    detail = (
+        f"{rate:.1%} of calls change on simulated machines, and {each.max():.1%} on the worst, "
+        f"{each.idxmax()}. The limit is {rules.max_flip_rate * 100:g}%."
+    )
+    return Gate(name="flip rate", passed=bool(rate <= rules.max_flip_rate), detail=detail)
+
+
+def comparison_gates(
+    scores: pd.DataFrame, theirs: "pd.Series[float]", who: str, rules: Promote
+) -> list[Gate]:
+    """Non-inferiority on each machine. `theirs` holds the rival's scores, for the images that count."""
+    paired = scores.assign(theirs=scores.image.map(theirs)).dropna(subset="theirs")
+    gates = []
+    for machine in judged_machines(scores, rules):
+        rows = paired[paired.machine == machine]
+        if too_few := shortfall(rows, rules):
+            passed, detail = False, f"Only images new to {who} count, which leaves it unproven: {too_few}."
+        else:
+            columns = (rows[name].to_numpy() for name in ("label", "score", "theirs", "patient"))
+            labels, ours, rivals, patients = columns
+            test = stats.delong(labels, ours, rivals, patients, rules.alpha)
+            passed = bool(test.low >= -rules.margin)
+            detail = (
+                f"AUC {test.auc_a:.3f} against {test.auc_b:.3f} for {who}, on {len(rows)} unseen images. "
+                f"The difference has a lower bound of {test.low:+.3f}. The floor is -{rules.margin:g}."
+            )
+        gates.append(Gate(name="non-inferiority", machine=machine, passed=passed, detail=detail))
+    return gates
