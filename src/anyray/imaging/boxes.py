@@ -57,6 +57,14 @@ def cut(frames: Tensor, boxes: Tensor, size: int) -> Tensor:
     return (down @ frames[:, 0] @ across.transpose(1, 2)).unsqueeze(1)
 
 
+def paste(crops: Tensor, boxes: Tensor, side: int) -> Tensor:
+    """The reverse of `cut`: put each crop back in its place on a black frame."""
+    along = (torch.arange(side, device=boxes.device) + 0.5) / side
+    inside = 2 * (along - boxes[:, :2, None]) / (boxes[:, 2:] - boxes[:, :2])[..., None] - 1
+    grid = torch.stack(torch.broadcast_tensors(inside[:, 0, None, :], inside[:, 1, :, None]), 3)
+    return F.grid_sample(crops, grid, align_corners=False)
+
+
 def _filter(start: Tensor, end: Tensor, pixels: int, size: int) -> Tensor:
     step = ((end - start) * pixels / size).view(-1, 1, 1)
     centres = start.view(-1, 1, 1) * pixels + step * (torch.arange(size, device=start.device) + 0.5)[:, None]

@@ -8,8 +8,11 @@ import torch
 from torch import Tensor
 
 from anyray.config.crop import Crop
-from anyray.imaging.boxes import cut, enclose, widen, without_strays
+from anyray.imaging.boxes import cut, enclose, paste, widen, without_strays
 from anyray.imaging.small_nets import SHIPPED, Segmenter
+
+_CONTEXT = 0.2  # the margin of the second look
+_MAP = 160  # pixels in a side of the map of probabilities
 
 
 class Crops(NamedTuple):
@@ -19,8 +22,13 @@ class Crops(NamedTuple):
 
 
 def segment(net: Segmenter, frames: Tensor) -> Tensor:
-    """Each pixel's probability of being lung, at the network's size."""
-    return without_strays(net.look(frames).sigmoid())
+    """Each pixel's probability of being lung, on a square that covers the whole frame.
+
+    A first look finds the chest. The second sees it close up, without the borders and the empty plate.
+    """
+    view = widen(enclose(without_strays(net.look(frames).sigmoid())), _CONTEXT)
+    close = without_strays(net.look(cut(frames, view, net.side)).sigmoid())
+    return paste(close, view, _MAP)
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ class Cropper:
             nothing = frames.new_zeros(0, 1, size, size)
             return Crops(nothing, nothing.bool(), frames.new_zeros(0, 4))
         with torch.autocast(frames.device.type, enabled=False):
-            lungs = segment(self.net, frames)
+            lungs = segment(self.net, frames.float())
             boxes = widen(enclose(lungs), self.settings.margin)
             masks = cut(lungs, boxes, size) > 0.5
             pixels = cut(frames.float(), boxes, size).clamp_(0, 1)

@@ -45,6 +45,7 @@ class SmallNet(nn.Module):
     def __init__(self, trainable: bool = False) -> None:
         super().__init__()
         self.trainable = trainable
+        self._copies: dict[torch.device, Self] = {}
 
     def layer(self, inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
         return nn.Sequential(
@@ -60,10 +61,19 @@ class SmallNet(nn.Module):
 
     def look(self, frames: Tensor) -> Tensor:
         """The logits for frames of any size, on the frames' device."""
-        weights = {name: value.to(frames.device) for name, value in self.named_parameters()}
-        net = self if frames.device.type == "cpu" else self._holding(weights)
-        with torch.no_grad(), torch.autocast(frames.device.type, enabled=False):
-            return torch.cat([net(ranks(shrink(part, self.side))) for part in frames.float().split(_CHUNK)])
+        device = frames.device
+        if device.type == "cpu":
+            net, parts = self, frames.split(_CHUNK)
+        else:
+            net, parts = self._on(device), (frames,)
+        with torch.no_grad(), torch.autocast(device.type, enabled=False):
+            return torch.cat([net(ranks(shrink(part.float(), self.side))) for part in parts])
+
+    def _on(self, device: torch.device) -> Self:
+        """A copy, so that another thread may go on using this one."""
+        if device not in self._copies:
+            self._copies[device] = self._holding({k: v.to(device) for k, v in self.state_dict().items()})
+        return self._copies[device]
 
     def folded(self) -> Self:
         """A copy for use: batch normalisation folded into the convolutions, and rounded as `save` does."""

@@ -13,7 +13,7 @@ def sicken(images: Tensor, masks: Tensor) -> Tensor:
     x, y = axes(side)
     left, top, right, bottom = enclose(masks).T[..., None, None, None]
     across, down = (x - (left + right) / 2) / (right - left), (y - top) / (bottom - top)
-    one_side = ramp(across * torch.where(coin(count), 1, -1), -0.06, 0.0)
+    one_side = ramp(across * torch.where(coin(count), 1, -1), -0.1, -0.03)
     sides = torch.maximum(one_side, coin(count, 0.4) * between(count, 0.3, 1))
 
     meniscus = down + between(count, 0, 1.2) * across.square() - between(count, 0.35, 0.9)

@@ -74,4 +74,20 @@ def scramble(images: Tensor, masks: Tensor) -> Tensor:
     return F.fold(tiles, side, tile, stride=tile).where(coin(count, 0.3), bent)
 
 
+def disguise(drawings: Tensor, images: Tensor, masks: Tensor) -> Tensor:
+    """Bend the first drawings, blend them in pairs and give them a radiograph's fine detail, one per image.
+
+    Otherwise clean lines would be all that the check had to look for.
+    """
+    count, side = len(images), images.shape[-1]
+    x, y = (2 * axis - 1 for axis in axes(side))
+    grid = torch.cat(torch.broadcast_tensors(x, y), 1) / between(count, 1, 1.6)
+    grid = (grid + between(count, 0, 0.12) * clouds(count, side, 4, 2)).permute(0, 2, 3, 1)
+    bent = F.grid_sample(drawings[:count], grid, padding_mode="reflection", align_corners=False)
+    bent = blurred(torch.lerp(bent, bent.roll(1, 0), between(count, -0.5, 0.5).clamp(min=0)), 0.002, 0.02)
+    real = part(images, masks)
+    detail = between(count, 0, 2) * (real - blurred(real, 0.02, 0.1))
+    return torch.cat([(0.1 + 0.8 * bent + detail).clamp(0, 1), drawings[count:]])
+
+
 KINDS = (part, part, belly, side_view, side_view, side_view, scramble)

@@ -25,7 +25,7 @@ def _batch(real: Chests, phantoms: Chests, others: Tensor, step: int) -> tuple[T
     sick = some(len(chests), 0.3)
     chests[sick] = sicken(chests[sick], masks[sick])
     made = [impostors.KINDS[(2 * step + i) % len(impostors.KINDS)](*real.pick(7)) for i in range(2)]
-    wrong = torch.cat([*made, others[torch.randint(len(others), (14,))]])
+    wrong = torch.cat([*made, impostors.disguise(others[torch.randint(len(others), (16,))], *real.pick(8))])
 
     images = shrink(torch.cat([chests, wrong]), 3 * Recogniser.side // 2)
     images = ranks(expose(place(images, images, Recogniser.side)[0]))

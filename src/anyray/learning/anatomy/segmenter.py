@@ -4,8 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from anyray.imaging.boxes import enclose, without_strays
-from anyray.imaging.small_nets import Segmenter, ranks
+from anyray.imaging.boxes import enclose, ramp
+from anyray.imaging.cropping import segment
+from anyray.imaging.small_nets import Segmenter, ranks, shrink
 from anyray.learning.anatomy.chance import some
 from anyray.learning.anatomy.disease import sicken
 from anyray.learning.anatomy.fitting import SIDE, Chests, fit, mixture, predict, seeded
@@ -17,16 +18,15 @@ TRUSTED = 0.85  # the share of its own masks that it learns from
 
 def label(net: Segmenter, images: Tensor) -> Tensor:
     """Model-labelled masks: the mean over an image and its mirror image."""
-    lungs = (net.look(images).sigmoid() + net.look(images.flip(3)).sigmoid().flip(3)) / 2
-    return F.interpolate(without_strays(lungs), (SIDE, SIDE), mode="bilinear")
+    both = (segment(net, part) + segment(net, part.flip(3)).flip(3) for part in images.split(32))
+    return torch.cat([shrink(lungs / 2, SIDE) for lungs in both])
 
 
 def _surest(net: Segmenter, images: Tensor) -> Chests:
     masks = label(net, images)
     sureness = masks.square().sum((1, 2, 3)) / (masks.sum((1, 2, 3)) + 1)
     rows = sureness.argsort(descending=True, stable=True)[: max(1, round(TRUSTED * len(images)))]
-    # Lung that disease makes doubtful is counted in.
-    return Chests(images[rows], (3 * masks[rows] - 0.8).clamp(0, 1))
+    return Chests(images[rows], ramp(masks[rows], 0.3, 0.7))
 
 
 def _loss(net: Segmenter, batch: Chests) -> Tensor:

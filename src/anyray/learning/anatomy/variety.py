@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from anyray.imaging import physics
 from anyray.imaging.boxes import ramp
 from anyray.learning.anatomy.chance import axes, between, blurred, clouds, coin, ratio, some
 
@@ -12,7 +13,7 @@ def place(images: Tensor, masks: Tensor, side: int) -> tuple[Tensor, Tensor]:
     """Mirror, turn, scale, shift and bend images and masks alike, and put a border on some."""
     count = len(images)
     small = coin(count, 0.2)
-    view = torch.where(small, between(count, 1.2, 2.1), between(count, 0.85, 1.2))  # how much is in sight
+    view = torch.where(small, between(count, 1.2, 1.9), between(count, 0.85, 1.2))  # how much is in sight
     aspect = ratio(count, 1.2) * torch.where(small, ratio(count, 1.2), 1)
     angle = between(count, -0.15, 0.15) * torch.where(coin(count, 0.15), 2.8, 1)
     wide, tall = view * aspect * torch.where(coin(count), 1, -1), view / aspect
@@ -35,13 +36,14 @@ def place(images: Tensor, masks: Tensor, side: int) -> tuple[Tensor, Tensor]:
 
 
 def expose(images: Tensor) -> Tensor:
-    """Markers, uneven exposure, blur, vendors' sharpening, a grey curve and noise."""
+    """Markers, uneven exposure, scatter, blur, vendors' sharpening, a grey curve and noise."""
     images = images.clone()
     for share, effect in (
         (0.5, _marker),
         (0.25, _marker),
-        (0.4, _uneven),
-        (0.25, _soften),
+        (0.3, _uneven),
+        (0.25, _haze),
+        (0.15, _soften),
         (0.4, _sharpen),
         (0.5, _curve),
         (0.4, _noise),
@@ -64,29 +66,30 @@ def _uneven(images: Tensor) -> Tensor:
     count, side = len(images), images.shape[-1]
     x, y = (axis - 0.5 for axis in axes(side))
     slope = between(count, -1, 1) * x + between(count, -1, 1) * y + between(count, -2, 2) * (x * x + y * y)
-    field = between(count, 0, 0.5) * (slope + 0.2 * clouds(count, side, 3))
+    field = between(count, 0, 0.4) * (slope + 0.2 * clouds(count, side, 3))
     return 0.1 + 0.7 * torch.where(coin(count), images * (1 + field), images + 0.6 * field)
 
 
+def _haze(images: Tensor) -> Tensor:
+    return physics.scatter(images, between(len(images), 0, 0.55))
+
+
 def _soften(images: Tensor) -> Tensor:
-    hazy = torch.lerp(images, blurred(images, 0.04, 0.2), between(len(images), 0, 0.7))
-    return torch.where(coin(len(images)), hazy, blurred(images, 0.004, 0.022))
+    return blurred(images, 0.004, 0.018)
 
 
 def _sharpen(images: Tensor) -> Tensor:
     count = len(images)
-    edges = between(count, 0, 2.2).square() * (images - blurred(images, 0.004, 0.012))
-    flattened = between(count, -0.3, 0.7).clamp(min=0) * (blurred(images, 0.04, 0.15) - 0.5)
-    return images + edges - flattened
+    return physics.band_gains(images, 2 * ratio(count, 3), 1.25 * ratio(count, 1.9), between(count, 0.4, 1.1))
 
 
 def _curve(images: Tensor) -> Tensor:
     """Ranks undo a curve, but not what it clips, nor how it weighs the noise that follows."""
     count = len(images)
-    window = (images - between(count, -0.3, 0.25)) * between(count, 0.8, 1.7)
+    window = 0.5 + (images - between(count, 0.4, 0.62)) * between(count, 0.7, 1.7)
     return torch.where(coin(count, 0.35), window, images ** ratio(count, 4))
 
 
 def _noise(images: Tensor) -> Tensor:
-    spread = images.std((2, 3), keepdim=True) * between(len(images), 0, 0.55).square()
+    spread = images.std((2, 3), keepdim=True) * between(len(images), 0, 0.48).square()
     return images + spread * torch.randn_like(images)
