@@ -21,9 +21,11 @@ MAX_CELLS = 50_000_000
 
 _HEAD = 100  # the header is among this many first rows
 _DELIMITERS = ",;\t|"
+# Other Latin code pages can't be told from cp1252 by a few accents, and would garble it.
+_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gb18030 cp949".split()  # noqa: SIM905
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
-_TOO_LARGE = (
+TOO_LARGE = (
     f"The table is too large. The limits are {MAX_BYTES >> 20} MB, {MAX_ROWS:,} rows and {MAX_CELLS:,} cells."
 )
 
@@ -41,29 +43,34 @@ def read_table(path: Path, names: Collection[str] = ()) -> pd.DataFrame:
     `names` are column names that the caller looks for, in any spelling. They help to tell the header from a
     title above it, and the table from a workbook's other sheets. No error message quotes a cell.
     """
-    return parse_table(read_bytes(path), names)
+    return parse_table(load(path), names)
 
 
-def read_bytes(path: Path) -> bytes:
+def load(path: Path) -> str | bytes:
+    """A text file's text, or a workbook's bytes."""
     try:
         with path.open("rb") as file:
             data = b"" if (large := path.stat().st_size > MAX_BYTES) else file.read(MAX_BYTES + 1)
     except OSError as error:
         raise AnyrayError(f"The table {path} can't be read: {error.strerror}.") from None
     if large or len(data) > MAX_BYTES:
-        raise AnyrayError(_TOO_LARGE)
-    return data
+        raise AnyrayError(TOO_LARGE)
+    if data.startswith(_WORKBOOK_STARTS):
+        return data
+    if (match := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
+        raise AnyrayError("The table is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
+    return str(match)
 
 
-def parse_table(data: bytes, names: Collection[str] = ()) -> pd.DataFrame:
+def parse_table(data: str | bytes, names: Collection[str] = ()) -> pd.DataFrame:
     known = {plain(name) for name in names}
-    rows = _sheet(data, known) if data.startswith(_WORKBOOK_STARTS) else _delimited(to_text(data), known)
+    rows = _delimited(data, known) if isinstance(data, str) else _sheet(data, known)
     _, top = _header(rows, known)
     header = rows[top] if rows else []
     if not any(header):
         raise AnyrayError("The table is empty.")
     if len(header) * len(rows) > MAX_CELLS:
-        raise AnyrayError(_TOO_LARGE)
+        raise AnyrayError(TOO_LARGE)
     body = {}
     for number, row in enumerate(rows[top + 1 :], start=top + 2):
         if any(row[len(header) :]):
@@ -77,13 +84,8 @@ def parse_table(data: bytes, names: Collection[str] = ()) -> pd.DataFrame:
     return table.loc[:, [bool(name) or any(table.iloc[:, i]) for i, name in enumerate(header)]]
 
 
-def to_text(data: bytes) -> str:
-    if (match := charset_normalizer.from_bytes(data).best()) is None:
-        raise AnyrayError("The table is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
-    return str(match)
-
-
-def _clean(cell: object) -> str:
+def clean(cell: object) -> str:
+    """A cell as text, without the padding and number formats that spreadsheets add."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     text = str(cell).strip().strip("\ufeff\u200b")
@@ -119,10 +121,10 @@ def _delimited(text: str, known: set[str]) -> Rows:
     def split(text: str, delimiter: str, strict: bool) -> Iterator[list[str]]:
         lines = io.StringIO(text, newline="")
         for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict):
-            yield [_clean(cell) for cell in row]
+            yield [clean(cell) for cell in row]
 
     if text.count("\n") > 2 * MAX_ROWS or max(map(text.count, _DELIMITERS)) > MAX_CELLS:
-        raise AnyrayError(_TOO_LARGE)
+        raise AnyrayError(TOO_LARGE)
     start = text[: csv.field_size_limit() - 1]
     best = max(_DELIMITERS, key=lambda d: _header(list(islice(split(start, d, False), _HEAD)), known)[0])
     rows: Rows = []
@@ -130,7 +132,7 @@ def _delimited(text: str, known: set[str]) -> Rows:
         for row in split(text, best, True):
             rows.append(row)
             if len(rows) > MAX_ROWS + 1:
-                raise AnyrayError(_TOO_LARGE)
+                raise AnyrayError(TOO_LARGE)
     except csv.Error:
         raise AnyrayError(
             f"Row {len(rows) + 1} of the table has a stray or unclosed quotation mark, or a huge cell."
@@ -154,7 +156,7 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
         raise AnyrayError(
             "The workbook is damaged or has a password. Save it again, as xlsx or CSV."
         ) from None
-    sheets = [[[_clean(cell) for cell in row] for row in sheet] for sheet in cells if sheet]
+    sheets = [[[clean(cell) for cell in row] for row in sheet] for sheet in cells if sheet]
     hits = [_header(sheet, known)[0][0] for sheet in sheets]
     best = [sheet for sheet, count in zip(sheets, hits, strict=True) if count == max(hits)]
     if len(best) > 1 and max(hits):
@@ -168,7 +170,7 @@ def _refuse_huge_workbook(data: bytes) -> None:
     """calamine allocates the whole rectangle up to a sheet's farthest cell, so measure that first."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > 2 * MAX_BYTES:
-            raise AnyrayError(_TOO_LARGE)
+            raise AnyrayError(TOO_LARGE)
         for name in archive.namelist():
             height, columns = 0, {b"A"}
             for cell in _FILLED_CELL.finditer(archive.read(name)):
@@ -176,4 +178,4 @@ def _refuse_huge_workbook(data: bytes) -> None:
                 height = max(height, int(cell[2]))
             width = max(sum((c - 64) * 26**i for i, c in enumerate(reversed(column))) for column in columns)
             if height > MAX_ROWS + 1 or height * width > MAX_CELLS:
-                raise AnyrayError(_TOO_LARGE)
+                raise AnyrayError(TOO_LARGE)

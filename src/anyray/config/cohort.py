@@ -12,7 +12,22 @@ class Source(Settings):
     labels: str
 
 
-class Cohort(Settings):
+class Labelling(Settings):
+    """How to read the label table. A column left at None is found by its usual names; "" means there is none."""
+
+    image_column: str | None = None
+    label_column: str | None = None
+    findings_column: str | None = None
+    machine_column: str | None = None
+    patient_column: str | None = None
+    reader_column: str | None = None
+    targets: tuple[str, ...] = ()  # the findings that count as abnormal, in place of the built-in list
+    normal_words: tuple[str, ...] = ()
+    abnormal_words: tuple[str, ...] = ()
+    placeholder_ids: tuple[str, ...] = ()  # patient ids that stand for "unknown"
+
+
+class Cohort(Labelling):
     train_on: str
     test_share: OpenShare = 0.15
     frame: int = Field(320, ge=128, le=2048)

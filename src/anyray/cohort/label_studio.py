@@ -1,0 +1,68 @@
+"""Label Studio's JSON exports, laid out as its CSV export is: a row for each annotation."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from anyray.errors import AnyrayError
+from anyray.tables import MAX_CELLS, MAX_ROWS, TOO_LARGE, clean
+
+FINAL = "annotation is ground truth"  # the column that marks a call which overrules the other readers'
+
+
+def is_json(text: str) -> bool:
+    return re.match(r'\s*(\[\s*[{\]]|\{\s*")', text) is not None
+
+
+def read_tasks(text: str) -> pd.DataFrame:
+    """Rows are indexed by their task's place in the file, from 1. A model's predictions are never labels."""
+    try:
+        tasks = json.loads(text, parse_float=str, parse_int=str)
+        rows = [(number, row) for number, task in enumerate(tasks, start=1) for row in _rows(task)]
+    except json.JSONDecodeError as error:
+        raise AnyrayError(
+            f"The label table is not valid JSON: line {error.lineno}, column {error.colno}."
+        ) from None
+    except (AttributeError, KeyError, TypeError, RecursionError):
+        raise AnyrayError(
+            "The label table is JSON, but not a list of tasks as Label Studio exports."
+        ) from None
+    if len(rows) > MAX_ROWS or len(rows) * len({name for _, row in rows for name in row}) > MAX_CELLS:
+        raise AnyrayError(TOO_LARGE)
+    if not rows:
+        raise AnyrayError("The table is empty.")
+    table = pd.DataFrame([row for _, row in rows], index=[number for number, _ in rows], dtype=object)
+    return table.fillna("")
+
+
+def _rows(task: dict[str, Any]) -> Iterator[dict[str, str]]:
+    if not isinstance(task.get("data"), dict):  # the JSON-MIN export is flat already
+        yield {name: _text(value) for name, value in task.items()}
+        return
+    data = {name: _text(value) for name, value in task["data"].items()}
+    annotations = [one for one in task.get("annotations") or () if not one.get("was_cancelled")]
+    for annotation in annotations or [{}]:
+        reader = annotation.get("completed_by")
+        answers: dict[str, list[str]] = {}
+        for result in annotation.get("result") or ():
+            if choices := result.get("value", {}).get("choices"):
+                answers.setdefault(_text(result["from_name"]), []).append(_text(choices))
+        yield {
+            **data,
+            "annotator": _text(
+                reader.get("id") or reader.get("email") if isinstance(reader, dict) else reader
+            ),
+            FINAL: "yes" if annotation.get("ground_truth") is True else "",
+            **{name: "|".join(texts) for name, texts in answers.items()},
+        }
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = value.get("choices")
+    if isinstance(value, list):
+        return "|".join(map(_text, value))
+    return "" if value is None else clean(value).encode(errors="replace").decode()

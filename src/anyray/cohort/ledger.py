@@ -1,0 +1,89 @@
+"""The ledger: an entry for every file, and for every name in the label table that found no file."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from anyray.cohort.reasons import USED, Reason
+
+DEVELOPMENT, TEST = "development", "test"
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    file: str
+    rows: tuple[int, ...] = ()  # of the label table
+    reason: Reason | None = None
+    problem: str = ""  # the reader's or the chest check's fixed sentence
+    detail: str = ""
+    notes: tuple[str, ...] = ()
+    label: str = ""
+    machine: str = ""
+    split: str = ""
+    patient: str = ""  # the raw id, or the file's digest where there is none
+    anonymous: bool = False
+    sex: str = ""
+    age: float | None = None
+    view: str = ""
+    synthetic: bool = False
+    image: str = ""  # digest of the frame
+    area: int = 0  # pixels in the source
+    slot: int = -1  # the frame's place among those that passed the chest check
+
+    @property
+    def status(self) -> str:
+        return self.reason.status if self.reason else USED
+
+    @property
+    def cause(self) -> str:
+        """The reason without its details: one of a fixed set of phrases."""
+        return (self.problem or self.reason.words) if self.reason else ""
+
+    def drop(self, reason: Reason, detail: str = "") -> None:
+        """The first reason found stays."""
+        if self.reason is None:
+            self.reason, self.detail = reason, detail
+
+
+def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
+    columns = ["file", "status", "reason", "label", "machine", "split", "image", "rows", "notes"]
+    lines = [
+        (
+            entry.file,
+            entry.status,
+            f"{entry.cause}: {entry.detail}" if entry.detail else entry.cause,
+            entry.label,
+            entry.machine,
+            entry.split,
+            entry.image,
+            " ".join(map(str, entry.rows)),
+            "; ".join(entry.notes),
+        )
+        for entry in entries
+    ]
+    return pd.DataFrame(lines, columns=columns, dtype=object)
+
+
+def count_causes(entries: Iterable[Entry], status: str) -> dict[str, int]:
+    counts = Counter(entry.cause for entry in entries if entry.status == status)
+    return {cause: counts[cause] for cause in sorted(counts, key=lambda cause: (-counts[cause], cause))}
+
+
+def count_groups(used: Iterable[Entry]) -> list[dict[str, Any]]:
+    """Images of each class, and patients, for each machine and split."""
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    for entry in used:
+        groups.setdefault((entry.machine, entry.split), []).append(entry)
+    return [
+        {
+            "machine": machine,
+            "split": split,
+            "normal": sum(entry.label == "normal" for entry in members),
+            "abnormal": sum(entry.label == "abnormal" for entry in members),
+            "patients": len({entry.patient for entry in members}),
+        }
+        for (machine, split), members in sorted(groups.items(), key=lambda group: group[0])
+    ]

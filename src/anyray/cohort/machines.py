@@ -1,0 +1,57 @@
+"""Machines' names: merging their spellings, and finding the one to train on."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from anyray.cohort.columns import how_to_name
+from anyray.cohort.reasons import CohortError
+from anyray.tables import plain
+
+_SEPARATORS = re.compile(r"(?<!\d) | (?!\d)")  # `DR 1` is `DR1`, but `1 2` is not `12`
+
+
+@lru_cache(maxsize=4096)
+def machine_key(name: str) -> str:
+    """What spellings of one machine share: they differ only in case, spaces, hyphens and underscores."""
+    spaced = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold())
+    return _SEPARATORS.sub("", spaced)
+
+
+def spellings(*sources: Iterable[str]) -> dict[str, str]:
+    """For each machine's key, its commonest spelling in the first source that has one."""
+    chosen: dict[str, str] = {}
+    for names in sources:
+        counts = Counter(" ".join(name.split()) for name in names)
+        for name in sorted(counts, key=lambda name: (-counts[name], name)):
+            if key := machine_key(name):
+                chosen.setdefault(key, name)
+    return chosen
+
+
+def refuse_personal_column(machines: Iterable[str]) -> None:
+    """Machines' names are published in the report, so a column of patients' names must never pass for them."""
+    counts = Counter(filter(None, map(machine_key, machines)))
+    rare = sum(count <= 3 for count in counts.values())
+    if rare >= 12 and 2 * rare > len(counts):
+        raise CohortError(
+            f"The machine column has {len(counts):,} different values, and most have three images or fewer. It may "
+            f"hold patients or files, not machines. Choose another with {how_to_name('machine')}, or give an "
+            "empty name there to use the DICOM headers."
+        )
+
+
+def choose_machine(wanted: str, names: Collection[str]) -> str:
+    for same in (machine_key, plain):
+        if len(found := [name for name in names if same(name) == same(wanted)]) == 1:
+            return found[0]
+    likeness = {name: SequenceMatcher(None, plain(wanted), plain(name)).ratio() for name in sorted(names)}
+    nearest = sorted(likeness, key=likeness.__getitem__, reverse=True)
+    raise CohortError(
+        f"No machine is called {wanted!r} (--train-on, or cohort.train_on in params.yaml). "
+        f"Did you mean {nearest[0]!r}?",
+        f"The machines are {', '.join(map(repr, nearest[:20]))}.",
+    )
