@@ -76,7 +76,5 @@ class Scores:
         if not normal or not abnormal:
             return f"only one class: every case is {'normal' if normal else 'abnormal'}"
         if min(normal, abnormal) < min_cases:
-            return (
-                f"too few cases: {normal} normal and {abnormal} abnormal patients, of {min_cases} each needed"
-            )
+            return f"too few cases: {normal} normal and {abnormal} abnormal patients, where each class needs {min_cases}"
         return ""
