@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,3 +28,18 @@ def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int | None =
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def interleave(jobs: Iterable[Iterator[R]], workers: int) -> Iterator[R]:
+    """Advance several long jobs in turns on a few threads, and yield what they yield.
+
+    Five jobs keep two cores busy to the end, and an error or Ctrl-C stops them all within one turn.
+    """
+    with ThreadPoolExecutor(workers) as pool:
+        turns = {pool.submit(next, job, None): job for job in jobs}
+        while turns:
+            for turn in wait(turns, return_when=FIRST_COMPLETED).done:
+                job, value = turns.pop(turn), turn.result()
+                if value is not None:
+                    turns[pool.submit(next, job, None)] = job
+                    yield value

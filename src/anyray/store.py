@@ -64,6 +64,9 @@ class ImageSet:
     def batches(self, size: int) -> list[slice]:
         return [slice(start, min(start + size, len(self))) for start in range(0, len(self), size)]
 
+    def side(self, name: str) -> int:
+        return np.load(self.folder / f"{name}.npy", mmap_mode="r").shape[-1]
+
     def read(self, name: str, rows: Rows) -> NDArray[Any]:
         """A copy of some entries. The file is mapped only for the call, so its pages don't pile up."""
         return np.array(np.load(self.folder / f"{name}.npy", mmap_mode="r")[rows])

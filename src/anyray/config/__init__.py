@@ -46,7 +46,9 @@ class Params(Settings):
     @model_validator(mode="after")
     def _reference_is_a_variant(self) -> Self:
         if (name := self.evaluate.reference) not in self.variants:
-            raise ValueError(f"evaluate.reference: no variant is called {name!r}. {suggest(name, self.variants)}")
+            raise ValueError(
+                f"evaluate.reference: no variant is called {name!r}. {suggest(name, self.variants)}"
+            )
         return self
 
 
@@ -60,8 +62,12 @@ def read_yaml(path: Path) -> Any:
         raise AnyrayError(f"{path.name} is not valid YAML: {error}") from None
 
 
-def load_params(path: Path) -> Params:
+def parse_params(given: Any) -> Params:
     try:
-        return Params.model_validate(read_yaml(path))
+        return Params.model_validate(given)
     except ValidationError as error:
         raise explain(error) from None
+
+
+def load_params(path: Path) -> Params:
+    return parse_params(read_yaml(path))

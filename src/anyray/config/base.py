@@ -13,10 +13,10 @@ Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
 
 
-def suggest(word: str, valid: Iterable[str]) -> str:
+def suggest(word: str, valid: Iterable[str], cutoff: float = 0.5) -> str:
     """A sentence that names the valid word nearest to a wrong one, or all of them if none is near."""
     names = list(valid)
-    if near := difflib.get_close_matches(word.lower(), names, n=1, cutoff=0.5):
+    if near := difflib.get_close_matches(word.lower(), names, n=1, cutoff=cutoff):
         return f"Did you mean {near[0]!r}?"
     return f"Choose from: {', '.join(names)}." if names else "Remove it."
 

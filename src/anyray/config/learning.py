@@ -1,32 +1,37 @@
 """Settings of the variants, their training and the sweep."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_serializer
 
 from anyray.config.base import Choice, OpenShare, Settings
 
 Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
 
 
-class Variant(Settings):
-    normalisation: Choice
-    augmentation: Choice = Choice(name="none")
-    objective: Choice = Choice(name="plain")
-    steps: PositiveInt | None = None  # in place of train.steps
-
-
 class Optimisation(Settings):
     """What the training loop needs to know."""
 
     steps: PositiveInt = 350
-    batch: PositiveInt = 16
+    batch: int = Field(16, ge=2)
     optimiser: Literal["adam", "adamw", "sgd"] = "adamw"
     learning_rate: PositiveFloat = 0.001
     weight_decay: NonNegativeFloat = 0.01
     schedule: Literal["constant", "cosine", "one-cycle"] = "one-cycle"
     validations: PositiveInt = 7
+    averaging: float = Field(0, ge=0, le=1)  # the last share of the steps, whose weights are averaged
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+
+
+class Variant(Settings):
+    normalisation: Choice
+    augmentation: Choice = Choice(name="none")
+    objective: Choice = Choice(name="plain")
+    train: Optimisation = Optimisation()  # only the keys that are given count; they override `train`
+
+    @field_serializer("train")
+    def _given_keys(self, train: Optimisation) -> dict[str, Any]:
+        return train.model_dump(exclude_unset=True)
 
 
 class Train(Optimisation):

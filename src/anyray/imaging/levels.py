@@ -8,7 +8,7 @@ WHITE = 65535
 
 
 def to_batch(levels: NDArray[np.uint16], device: torch.device | str = "cpu") -> torch.Tensor:
-    return torch.from_numpy(levels).to(device).float().div_(WHITE).unsqueeze(1)
+    return torch.from_numpy(levels).to(device, non_blocking=True).float().div_(WHITE).unsqueeze(1)
 
 
 def to_levels(batch: torch.Tensor) -> NDArray[np.uint16]:

@@ -97,10 +97,10 @@ def random_machines(count: int, generator: Generator) -> Machine:
 
 PROFILES = {
     "high-kv": Machine(band_gains=(0.8, 0.8, 0.7), gamma=0.6),
-    "mobile": Machine(heel=(0.08, -0.05), scatter=0.4, blur=0.004, quantum_noise=0.02),
-    "cr-plate": Machine(blur=0.006, quantum_noise=0.012, s_curve=(7, 0.5), gamma=1.3),
+    "mobile": Machine(heel=(0.08, -0.05), scatter=0.4, blur=0.004, quantum_noise=0.012),
+    "cr-plate": Machine(blur=0.006, quantum_noise=0.008, s_curve=(7, 0.5), gamma=1.3),
     "edge-enhanced": Machine(band_gains=(3.5, 1.7, 0.6), gamma=0.9),
-    "low-dose": Machine(quantum_noise=0.035, gamma=1.8, electronic_noise=0.02),
+    "low-dose": Machine(quantum_noise=0.02, gamma=1.6, electronic_noise=0.02),
     "grid-moire": Machine(gamma=0.75, grid_lines=0.025),
     "tiled-panel": Machine(gamma=1.5, panel_seams=0.03),
     "adaptive-contrast": Machine(quantum_noise=0.01, denoise=0.015, local_contrast=1.2),

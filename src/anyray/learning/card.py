@@ -39,7 +39,9 @@ class Card(Settings):
         try:
             return cls.model_validate_json((folder / "model.json").read_bytes())
         except (FileNotFoundError, NotADirectoryError):
-            raise AnyrayError(f"{folder} is not a model. A study keeps them in models/VARIANT/seed-N.") from None
+            raise AnyrayError(
+                f"{folder} is not a model. A study keeps them in models/VARIANT/seed-N."
+            ) from None
         except ValidationError as error:
             if any(fault["loc"] == ("format",) for fault in error.errors()):
                 raise AnyrayError(f"The model in {folder} needs a newer anyray.") from None
@@ -59,4 +61,6 @@ def find_models(roots: Iterable[Path], variants: Iterable[str], seeds: int) -> d
     try:
         return {(name, seed): found[name, seed] for name in variants for seed in range(seeds)}
     except KeyError as error:
-        raise AnyrayError("Variant {} has no model for seed {}. Train it first.".format(*error.args[0])) from None
+        raise AnyrayError(
+            "Variant {} has no model for seed {}. Train it first.".format(*error.args[0])
+        ) from None

@@ -20,7 +20,7 @@ class Stage:
 
 
 _TRAINING = {
-    "sections": ("variants", "repeats", "train"),
+    "sections": ("variants", "repeats", "crop", "train"),
     "inputs": ("crops", "normalised"),
     "options": ("seeds", "checkpoints"),
 }
@@ -49,7 +49,9 @@ STAGES = {
         "Normalise the development crops for one variant.", ("variants",), inputs=("crops",), per_variant=True
     ),
     "train": Stage("Train one variant's seeds.", per_variant=True, **_TRAINING),
-    "train-dst": Stage("Train one variant's seeds with the DST/DCP objective.", per_variant=True, **_TRAINING),
+    "train-dst": Stage(
+        "Train one variant's seeds with the DST/DCP objective.", per_variant=True, **_TRAINING
+    ),
     "sweep": Stage(
         "Score one variant's models on the same chests through simulated machines.",
         ("variants", "repeats", "sweep"),

@@ -1,0 +1,64 @@
+"""Normal against abnormal, on one seed's share of the development crops."""
+
+import math
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Generator, Tensor, nn
+
+from anyray import stats
+from anyray.imaging.levels import to_batch
+from anyray.learning.devices import batch_for
+from anyray.learning.model import margins
+from anyray.learning.recipes import Recipe
+from anyray.store import ImageSet
+
+
+def balanced_epoch(labels: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.intp]:
+    """Every case of the smaller class and as many of the larger, in random order."""
+    classes = [np.flatnonzero(labels == label) for label in (0, 1)]
+    count = min(map(len, classes))
+    return rng.permutation(np.concatenate([rng.choice(rows, count, replace=False) for rows in classes]))
+
+
+class ChestTask:
+    def __init__(
+        self,
+        crops: ImageSet,
+        normalised: ImageSet,
+        is_validation: NDArray[np.bool_],
+        recipe: Recipe,
+        seed: int,
+        device: torch.device,
+    ) -> None:
+        self.crops, self.normalised, self.recipe, self.device = crops, normalised, recipe, device
+        self.labels = crops.table["label"].to_numpy(np.int64)
+        self.training, self.validation = np.flatnonzero(~is_validation), np.flatnonzero(is_validation)
+        rng = np.random.default_rng(seed)
+        epochs = [balanced_epoch(self.labels[self.training], rng)]
+        needed = math.ceil(recipe.train.steps * recipe.train.batch / len(epochs[0]))
+        epochs += [balanced_epoch(self.labels[self.training], rng) for _ in range(needed - 1)]
+        self._order = self.training[np.concatenate(epochs)]
+
+    def batch(self, step: int, views: int, generator: Generator) -> tuple[Tensor, Tensor]:
+        size, augmentation = self.recipe.train.batch, self.recipe.augmentation
+        rows = np.tile(self._order[step * size : (step + 1) * size], views)
+        if augmentation.acts_before_normalisation:
+            x = augmentation.before(to_batch(self.crops.read("pixels", rows), self.device), generator)
+            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)
+            x = self.recipe.normalisation(x, masks[:, None])
+        else:
+            x = to_batch(self.normalised.read("pixels", rows), self.device)
+        y = torch.from_numpy(self.labels[rows]).to(self.device, non_blocking=True)
+        return augmentation.after(x, generator), y
+
+    def validation_margins(self, network: nn.Module) -> NDArray[np.float64]:
+        size = batch_for(self.normalised.side("pixels"), self.device)
+        parts = np.array_split(self.validation, math.ceil(len(self.validation) / size))
+        batches = (to_batch(self.normalised.read("pixels", rows), self.device) for rows in parts)
+        return np.concatenate([margins(network, batch) for batch in batches])
+
+    def judge(self, network: nn.Module) -> float:
+        found = self.validation_margins(network)
+        return stats.auc(self.labels[self.validation], found) if np.isfinite(found).all() else math.nan

@@ -1,0 +1,32 @@
+"""Choosing where the work runs."""
+
+import torch
+
+from anyray.cores import core_count
+from anyray.errors import AnyrayError
+
+
+def use_device(name: str) -> torch.device:
+    """Resolve `auto`, `cpu` or `cuda`, and set PyTorch up for a stage.
+
+    Each operation gets one thread, and the stage spreads whole models or batches over the cores. That is
+    faster for small networks, and the result does not depend on the number of cores.
+    """
+    torch.set_num_threads(1)
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    device = torch.device("cuda" if name == "auto" else name)
+    if (device.index or 0) >= torch.cuda.device_count():
+        raise AnyrayError(f"The device {name!r} was asked for, but PyTorch sees no such GPU.")
+    torch.cuda.set_device(device.index or 0)
+    torch.backends.cudnn.allow_tf32 = False  # scores must agree with a CPU's
+    return torch.device("cuda", device.index or 0)
+
+
+def workers_for(device: torch.device) -> int:
+    return core_count() if device.type == "cpu" else 1
+
+
+def batch_for(size: int, device: torch.device) -> int:
+    """How many images of this side to score at once. On a CPU, few enough to stay in its cache."""
+    return max(1, min(64, (400_000 if device.type == "cpu" else 4_200_000) // size**2))

@@ -1,0 +1,64 @@
+"""Grad-CAM (Selvaraju et al. 2017): where a model saw something abnormal."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import NDArray
+from PIL import Image as Picture
+
+from anyray.errors import AnyrayError
+from anyray.files import whole
+from anyray.imaging.reading import read
+from anyray.learning.model import Model
+from anyray.terminal import progress
+
+
+def heatmap(model: Model, frame: NDArray[np.uint16]) -> NDArray[np.float32]:
+    """Heat in [0, 1] over a whole frame. Its peak is the model's score, so a normal chest stays cool."""
+    crops = model.crop(model.to_frames(frame[None]))
+    normalised = model.normalisation(crops.pixels, crops.masks)
+    backbone = model.network.backbone
+    features = backbone.forward_features(model.network.standardise(normalised)).detach().requires_grad_()
+    if features.ndim != 4 or getattr(backbone, "output_fmt", "NCHW") != "NCHW":
+        raise AnyrayError(f"Heatmaps need a convolutional backbone, which {model.card.backbone} is not.")
+    with torch.enable_grad():
+        (gradient,) = torch.autograd.grad(backbone.forward_head(features).diff().sum(), features)
+    cells = (gradient.mean((2, 3), keepdim=True) * features.detach()).sum(1)[0].relu().cpu().numpy()
+    cells *= model.score_normalised(normalised)[0] / max(cells.max(), 1e-12)
+
+    heat = np.zeros(frame.shape, np.float32)
+    left, top, right, bottom = (crops.boxes[0].clamp(0, 1) * len(frame)).round().int().tolist()
+    heat[top:bottom, left:right] = cv2.resize(
+        cells, (right - left, bottom - top), interpolation=cv2.INTER_CUBIC
+    )
+    return heat.clip(0, 1)
+
+
+def overlay(pixels: NDArray[np.floating], heat: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """An RGB picture, of the size of `pixels`, with the heat drawn over it."""
+    stretched = cv2.resize(heat, pixels.shape[::-1])
+    colours = cv2.applyColorMap((stretched * 255).astype(np.uint8), cv2.COLORMAP_TURBO)[..., ::-1]
+    opacity = 0.55 * np.minimum(2 * stretched, 1)[..., None]
+    return ((1 - opacity) * 255 * pixels[..., None] + opacity * colours).astype(np.uint8)
+
+
+def write_heatmaps(model: Model, predictions: pd.DataFrame, folder: Path) -> list[str]:
+    """Draw each scored file's heat over the original image. Returns the pictures' paths, empty for the rest.
+
+    A picture's name starts with its row's number, because files in different folders often share a name.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    pictures = [""] * len(predictions)
+    scored = predictions["path"][predictions["score"].notna()]
+    with progress("Drawing heatmaps", len(scored)) as advance:
+        for row, path in scored.items():
+            image, picture = read(path), folder / f"{row + 1:04d}-{Path(path).stem[:100]}.png"
+            with whole(picture) as scratch:
+                drawn = overlay(image.pixels, heatmap(model, image.frame(model.card.frame)))
+                Picture.fromarray(drawn).save(scratch, "PNG", compress_level=1)
+            pictures[row] = str(picture)
+            advance(1)
+    return pictures
