@@ -78,6 +78,7 @@ stages:
       params:
         - variants.${key}
         - repeats
+        - crop
         - train
       outs:
         - models/${key}
@@ -102,7 +103,7 @@ stages:
     cmd: >-
       anyray stage evaluate --crops work/crops/test --models models --sweeps work/sweeps
       --results results --scores work/scores.parquet
-    deps: [work/code/core, work/crops/test, models, work/sweeps]
+    deps: [work/code, work/crops/test, models, work/sweeps]
     params: [variants, repeats, evaluate]
     outs: [results/auc.csv, results/comparisons.csv, results/stability.csv, results/plots, work/scores.parquet]
     metrics: [results/metrics.json]
@@ -113,7 +114,7 @@ stages:
       anyray stage track --summary results/cohort.json --results results --scores work/scores.parquet
       --models models --out work/run.json
     deps:
-      - work/code/core
+      - work/code
       - models
       - results/cohort.json
       - results/auc.csv
@@ -130,7 +131,7 @@ stages:
       --validation results/validation.json --scores work/scores.parquet --run work/run.json
       --models models --sweeps work/sweeps --out results/promotion.json
     deps:
-      - work/code/core
+      - work/code
       - work/frames/development
       - work/frames/test
       - results/validation.json

@@ -1,0 +1,73 @@
+"""`anyray init`, `anyray run` and `anyray demo`."""
+
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from anyray.errors import AnyrayError
+
+
+class Preset(StrEnum):
+    quick = "quick"
+    paper = "paper"
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make the study.", file_okay=False)],
+    images: Annotated[str, typer.Option()],
+    labels: Annotated[str, typer.Option()],
+    train_on: Annotated[str, typer.Option(metavar="MACHINE", help="The machine to train on.")],
+    preset: Annotated[Preset, typer.Option(help="quick suits a CPU; paper needs a GPU.")] = Preset.quick,
+) -> None:
+    """Make a study of your own images. Your files are only ever read."""
+    from anyray.ops.dvc import make_repository
+    from anyray.studies import address_from, study_name, write_study
+
+    source = {"images": address_from(folder, images), "labels": address_from(folder, labels)}
+    write_study(
+        folder, preset, {"name": study_name(folder), "source": source, "cohort": {"train_on": train_on}}
+    )
+    make_repository(folder)
+    typer.echo(
+        f"Made the study. Its settings are in {folder / 'params.yaml'}. Next: anyray run {shlex.quote(str(folder))}"
+    )
+
+
+def run(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The study's folder.")] = Path(),
+) -> None:
+    """Run the stages that are out of date, with `dvc repro`, and sum up the results."""
+    from anyray.ops.dvc import repro
+
+    if not repro(folder):
+        typer.echo("Nothing has changed, so nothing ran.")
+
+    from anyray.evaluation.summary import print_summary
+    from anyray.promotion.outcome import print_outcome
+
+    results = folder.absolute() / "results"
+    print_summary(results)
+    typer.echo()
+    print_outcome(results / "promotion.json")
+    typer.echo(f"\nThe report: {results / 'report.html'}")
+
+
+def demo(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="Where to make it.", file_okay=False)
+    ] = Path("demo"),
+) -> None:
+    """Run a whole study on generated chest phantoms. Its results are synthetic."""
+    from anyray.config import load_params
+    from anyray.ops.dvc import make_repository
+    from anyray.studies import is_demo, write_study
+
+    if not (folder / "params.yaml").exists():
+        write_study(folder, "demo", {})
+        make_repository(folder)
+    elif not is_demo(load_params(folder / "params.yaml")):
+        raise AnyrayError(f"{folder} holds a study that is not the demo. Choose another folder.")
+    run(folder)

@@ -1,0 +1,96 @@
+"""DVC: making a folder a repository, and running its stages."""
+
+import contextlib
+import logging
+import os
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from dulwich import porcelain
+from dvc.exceptions import DvcException, ReproductionError
+from dvc.lock import LockError
+from dvc.repo import Repo
+from dvc.stage.exceptions import StageCmdFailedError
+from filelock import FileLock, Timeout
+
+from anyray.config import load_params
+from anyray.config.cohort import Source
+from anyray.errors import AnyrayError
+from anyray.terminal import console
+
+
+class _Announcer(logging.Handler):
+    """Of all that DVC says, passes on which stage is starting, and its warnings."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if message.startswith("Running stage") and "'fingerprint'" not in message:
+            console.print(f"> {message.split(chr(39))[1]}", style="bold")
+        elif record.levelno >= logging.WARNING:
+            console.print(message)
+
+
+@contextlib.contextmanager
+def _inside(study: Path) -> Iterator[None]:
+    """Work in the study, with this installation's `anyray` first on the path and DVC's log condensed."""
+    logger, path = logging.getLogger("dvc"), os.environ.get("PATH", "")
+    handlers, logger.handlers = logger.handlers, [_Announcer()]
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), path])
+    try:
+        with contextlib.chdir(study):
+            yield
+    finally:
+        logger.handlers, os.environ["PATH"] = handlers, path
+
+
+def make_repository(study: Path) -> None:
+    """Give a folder its own git and DVC repositories, if it has none. Nothing is committed."""
+    if not (study / ".git").exists():
+        porcelain.init(str(study)).close()
+    with _inside(study):
+        with contextlib.nullcontext(Repo(".")) if Path(".dvc").exists() else Repo.init(".") as repo:
+            with repo.config.edit() as config:
+                config["core"].update(analytics=False, check_update=False)
+                config["cache"]["type"] = "reflink,hardlink,copy"  # one copy of the images, not two
+
+
+def repro(study: Path, force: str | None = None) -> bool:
+    """Run what is out of date, and the stage `force` in any case. Says whether anything ran."""
+    source = load_params(study / "params.yaml").source
+    (study / ".anyray").mkdir(exist_ok=True)
+    try:
+        with FileLock(study.absolute() / ".anyray/run.lock", timeout=0), _inside(study), Repo(".") as repo:
+            _require_source(repo, source)
+            if force:
+                for output in repo.stage.get_target(force).outs:
+                    output.remove()
+            return any(stage.name != "fingerprint" for stage in repo.reproduce())
+    except (Timeout, LockError):
+        raise AnyrayError("This study is running already. Wait for that run to end.") from None
+    except DvcException as error:
+        raise AnyrayError(_explain(error)) from None
+
+
+def _require_source(repo: Repo, source: Source) -> None:
+    for key, address in source.model_dump().items():
+        if "://" not in address and not Path(address).exists() and not _is_provided(repo):
+            raise AnyrayError(
+                f"params.yaml: source.{key}: there is nothing at {address}. "
+                "To work from the versioned copy instead, run `dvc pull` and `dvc freeze snapshot`."
+            )
+
+
+def _is_provided(repo: Repo) -> bool:
+    """Whether the study does without its source: it is frozen, or a stage generates it."""
+    return any(s.name == "phantoms" or (s.name == "snapshot" and s.frozen) for s in repo.index.stages)
+
+
+def _explain(error: DvcException) -> str:
+    cause = error.__cause__
+    if isinstance(error, ReproductionError) and isinstance(cause, StageCmdFailedError):
+        stage = str(error).removeprefix("failed to reproduce ")
+        return f"The stage {stage} failed. Finished stages are kept: run again to go on from this one."
+    if isinstance(cause, OSError):  # its text would name a source file
+        return f"DVC {error}: {cause.strerror}."
+    return f"DVC: {error}" + (f": {cause}" if cause else "")

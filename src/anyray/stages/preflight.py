@@ -1,0 +1,21 @@
+"""Check the settings that need PyTorch, and fetch the pretrained weights, before any work starts."""
+
+from pathlib import Path
+
+from anyray.config.crop import Crop
+from anyray.config.learning import Sweep, Train, Variant
+from anyray.files import write_json
+from anyray.imaging.cropping import Cropper
+from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.recipes import Recipe
+from anyray.learning.sweep import conditions
+
+
+def run(*, crop: Crop, variants: dict[str, Variant], train: Train, sweep: Sweep, out: Path) -> None:
+    recipes = [Recipe.resolve(name, variant, train) for name, variant in variants.items()]
+    conditions(sweep)
+    Cropper.load(crop)
+    network = Classifier(train.backbone, crop.size, weights=starting_weights(train.backbone, train.weights))
+    for recipe in recipes:
+        recipe.objective.learner(network)
+    write_json(out, {"passed": True})

@@ -1,0 +1,60 @@
+"""Running one stage from its command line, so that its outputs appear whole or not at all."""
+
+import argparse
+import importlib
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from anyray.config import Params, load_params
+from anyray.config.base import suggest
+from anyray.errors import AnyrayError
+from anyray.files import whole
+from anyray.stages.catalogue import STAGES
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser("anyray stage", description="What DVC and the containers call.")
+    commands = top.add_subparsers(dest="stage", required=True, metavar="NAME")
+    for name, stage in STAGES.items():
+        command = commands.add_parser(name, help=stage.summary, description=stage.summary, allow_abbrev=False)
+        command.add_argument("--params", type=Path, default=Path("params.yaml"), metavar="FILE")
+        if stage.per_variant:
+            command.add_argument("--variant", required=True, metavar="NAME")
+        for flag in stage.inputs + stage.outputs:
+            command.add_argument(f"--{flag}", type=Path, required=True, metavar="PATH")
+        for flag in stage.gathers:
+            command.add_argument(f"--{flag}", type=Path, required=True, action="append", metavar="PATH")
+        for flag in stage.options:
+            command.add_argument(f"--{flag}", metavar="TEXT")
+    return top
+
+
+def sections_for(name: str, params: Params, variant: str | None = None) -> dict[str, Any]:
+    """A stage's slice of the config: all that it gets to see."""
+    sections = {section: getattr(params, section) for section in STAGES[name].sections}
+    if variant is not None:
+        if variant not in params.variants:
+            raise AnyrayError(f"params.yaml has no variant {variant!r}. {suggest(variant, params.variants)}")
+        sections["variants"] = {variant: params.variants[variant]}
+    return sections
+
+
+def run_stage(arguments: Sequence[str]) -> None:
+    given = vars(parser().parse_args(arguments))
+    name = given.pop("stage")
+    stage = STAGES[name]
+    sections = sections_for(name, load_params(given.pop("params")), given.pop("variant", None))
+    for path in [
+        *(given[flag] for flag in stage.inputs),
+        *(p for flag in stage.gathers for p in given[flag]),
+    ]:
+        if not path.exists():
+            raise AnyrayError(
+                f"The stage {name} needs {path}, which an earlier stage makes. Try `anyray run`."
+            )
+    module = importlib.import_module(f"anyray.stages.{name.replace('-', '_')}")
+    with ExitStack() as stack:
+        outputs = {flag: stack.enter_context(whole(given[flag])) for flag in stage.outputs}
+        module.run(**sections, **given | outputs)

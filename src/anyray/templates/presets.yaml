@@ -1,0 +1,24 @@
+# What each preset changes in params.yaml.
+quick: {}
+
+paper:
+  cohort: {frame: 768}
+  crop: {size: 512}
+  repeats: {seeds: 10}
+  train:
+    backbone: tf_efficientnet_b6.aa_in1k
+    steps: 30000
+    batch: 4
+    optimiser: adam
+    learning_rate: 0.003
+    weight_decay: 0
+    schedule: cosine
+    validations: 20
+
+demo:
+  name: demo
+  source: {images: phantoms/images, labels: phantoms/labels.csv}
+  cohort: {train_on: phantom-dr, frame: 224}
+  crop: {size: 112}
+  repeats: {seeds: 2}
+  train: {steps: 150, validations: 3}
