@@ -1,4 +1,4 @@
-"""Reading a table as people save it: CSV in any dialect and encoding, or a workbook. Every cell stays text."""
+"""Reading a table as people save it: CSV in any dialect, or a workbook. Every cell stays text."""
 
 import csv
 import io

@@ -13,13 +13,15 @@ _USUAL = {
         "imageindex; dicom; dicompath; dicomfile; img; imgpath; imageurl; url; xray; radiograph;"
         "sopinstanceuid; sopuid; instanceuid; imageuid; imageid; dicomid; fileid; uid; id; name; patientid"
     ),
-    "label": "label; labels class target groundtruth choice classification abnormal isabnormal; diagnosis result",
+    "label": (
+        "label; labels class target groundtruth choice classification abnormal isabnormal; diagnosis result"
+    ),
     "findings": "findings finding findinglabels findinglabel; classname pathology abnormality abnormalities",
     "machine": (
         "machine; machinename machineid device devicename deviceid scanner equipment xraymachine;"
         "station stationname; site hospital institution institutionname centre center"
     ),
-    "patient": "patient patientid; mrn subject subjectid pid patid patientno patientnumber medicalrecordnumber",
+    "patient": "patient patientid; mrn subject subjectid pid patid patientno patientnumber",
     "reader": "reader readerid annotator annotatorid rater radiologist radid labeler labeller",
     "sex": "sex; patientsex; gender; patientgender",
     "age": "age; patientage",
@@ -60,8 +62,8 @@ def find_columns(header: Sequence[str], settings: Labelling) -> dict[str, str]:
             keys = [key for key in group if key in by_key and by_key[key] not in taken]
             if len(keys) > 1:
                 raise CohortError(
-                    f"The columns {' and '.join(repr(by_key[key]) for key in keys)} could each be the {role}. "
-                    f"Choose one with {how_to_name(role)}."
+                    f"The columns {' and '.join(repr(by_key[key]) for key in keys)} could both be the {role}."
+                    f" Choose one with {how_to_name(role)}."
                 )
             if keys:
                 found[role] = by_key[keys[0]]

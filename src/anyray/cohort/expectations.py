@@ -6,11 +6,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from anyray.cohort.patients import CROWD, CROWD_SHARE
 from anyray.cohort.splits import BUCKETS, is_validation
 from anyray.config.cohort import Checks, Repeats
-
-# A patient with more images than this, and more than this share of a machine's, is taken for a placeholder.
-CROWD, CROWD_SHARE = 20, 0.25
 
 _COLUMNS = ["image", "patient", "bucket", "label", "machine", "sex", "age", "view"]
 _REBUILD = "The image sets were changed after ingest, or come from different runs. Run ingest again."
@@ -136,7 +134,7 @@ def _repeats(development: pd.DataFrame, repeats: Repeats) -> tuple[pd.DataFrame,
         is_validation(development["bucket"], seed, repeats.validation_share) for seed in range(repeats.seeds)
     ]
     fixes = {
-        "training": f"Add patients of the missing class from the training machine, or train on another. {_LEDGER}",
+        "training": f"Add patients of the missing class, or train on another machine. {_LEDGER}",
         "validation": "Add patients of the rarer class, or raise repeats.validation_share in params.yaml.",
     }
     table, rules = pd.DataFrame(), []
@@ -170,7 +168,7 @@ def _totals(
             "set_aside",
             0,
             checks.max_set_aside,
-            f"Fix the commonest causes: {commonest}. {_LEDGER} If it is intended, raise checks.max_set_aside.",
+            f"Fix the commonest causes: {commonest}. {_LEDGER} If intended, raise checks.max_set_aside.",
             f"{faults:,} of {total:,} ({table['set_aside'][0]:.1%})",
         ),
         _between(

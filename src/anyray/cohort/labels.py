@@ -67,7 +67,7 @@ def read_labels(path: Path, settings: Labelling) -> LabelTable:
     if not any(row.call in (Call.NORMAL, Call.ABNORMAL) for row in rows):
         examples = [quoted(text) for text, _ in Counter(row.label for row in rows).most_common(8)]
         raise CohortError(
-            f"No row of the label table, from row {rows[0].number} on, has a label that means normal or abnormal. "
+            f"No label, from row {rows[0].number} of the table on, is known to mean normal or abnormal. "
             f"Choose the column with {how_to_name('label')}, or give its words with --normal-word, "
             "--abnormal-word and --target (cohort.normal_words, abnormal_words and targets).",
             f"The column {quoted(columns['label'])} holds {', '.join(examples)}.",
@@ -109,7 +109,7 @@ class Agreement:
 
 
 def agreement(images: Iterable[Sequence[Row]]) -> Agreement:
-    """Cohen's kappa, (observed - chance) / (1 - chance). With more readers, both are summed over the pairs."""
+    """Cohen's kappa, (observed - chance) / (1 - chance). With more readers, both are summed over pairs."""
     pairs: dict[tuple[str, str], list[tuple[Call, Call]]] = defaultdict(list)
     shared = disagreements = 0
     for rows in images:

@@ -33,14 +33,14 @@ def spellings(*sources: Iterable[str]) -> dict[str, str]:
 
 
 def refuse_personal_column(machines: Iterable[str]) -> None:
-    """Machines' names are published in the report, so a column of patients' names must never pass for them."""
+    """Machines' names are published in the report, so patients' names must never pass for them."""
     counts = Counter(filter(None, map(machine_key, machines)))
     rare = sum(count <= 3 for count in counts.values())
     if rare >= 12 and 2 * rare > len(counts):
         raise CohortError(
-            f"The machine column has {len(counts):,} different values, and most have three images or fewer. It may "
-            f"hold patients or files, not machines. Choose another with {how_to_name('machine')}, or give an "
-            "empty name there to use the DICOM headers."
+            f"The machine column has {len(counts):,} different values, most with three images or fewer. "
+            f"It may hold patients or files, not machines. Choose another with {how_to_name('machine')}, "
+            "or give an empty name there to use the DICOM headers."
         )
 
 

@@ -16,6 +16,9 @@ from anyray.tables import plain
 KEY_VARIABLE = "ANYRAY_PSEUDONYM_KEY"
 KEY_FILE = Path(".anyray/key")
 
+# A patient with more images than this, and more than this share of a machine's, is taken for a placeholder.
+CROWD, CROWD_SHARE = 20, 0.25
+
 _PLACEHOLDER = re.compile(
     r"|anon|anonym(e|ous|i[sz]ed)?|unknown|none|null|nan|removed|redacted|deidentified|noid|xx+"
 )

@@ -4,6 +4,8 @@ Only these words, and the image reader's fixed sentences, leave the ledger. Deta
 which may hold anything.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 
 from anyray.errors import AnyrayError
@@ -44,8 +46,14 @@ class CohortError(AnyrayError):
         super().__init__(message)
         self.cells = cells
 
-    def in_full(self) -> AnyrayError:
-        return AnyrayError(f"{self} {self.cells}".strip())
+
+@contextmanager
+def in_full() -> Iterator[None]:
+    """Let the errors raised inside quote the table."""
+    try:
+        yield
+    except CohortError as error:
+        raise AnyrayError(f"{error} {error.cells}".strip()) from None
 
 
 def quoted(cell: str) -> str:

@@ -51,8 +51,8 @@ def survey(images: Path, labels: Path, settings: Cohort, keep: Keep | None = Non
     sound = [entry for entry in entries if entry.reason is None]
     if not sound and any(entry.reason is Reason.NO_MACHINE for entry in entries):
         raise CohortError(
-            "No labelled image says which machine made it. Add a `machine` column to the label table, or name "
-            f"that column with {how_to_name('machine')}."
+            "No labelled image says which machine made it. Add a `machine` column to the label table, "
+            f"or name that column with {how_to_name('machine')}."
         )
     train_on = ""
     if settings.train_on and sound:

@@ -24,12 +24,13 @@ ABNORMAL = "abnormal, pathological"
 NO, YES = "0, false, no, negative, neg", "1, true, yes, positive, pos"
 # The XM paper's target findings, and what public sets call them.
 TARGETS = (
-    "atelectasis, consolidation, ground glass opacity, fibrosis, fibrotic sequelae, pulmonary fibrosis, nodule, "
-    "mass, effusion, pneumothorax, opacity, infiltration, infiltrate, pneumonia, tuberculosis, lung lesion"
+    "atelectasis, consolidation, ground glass opacity, fibrosis, fibrotic sequelae, pulmonary fibrosis, "
+    "nodule, mass, effusion, pneumothorax, opacity, infiltration, infiltrate, pneumonia, tuberculosis, "
+    "lung lesion"
 )
 OTHERS = (
-    "cardiomegaly, enlarged cardiomediastinum, aortic enlargement, calcification, edema, emphysema, fracture, "
-    "rib fracture, hernia, pleural thickening, pleural other, scoliosis, support devices, pacemaker, "
+    "cardiomegaly, enlarged cardiomediastinum, aortic enlargement, calcification, edema, emphysema, "
+    "fracture, rib fracture, hernia, pleural thickening, pleural other, scoliosis, support devices, pacemaker, "
     "other, other lesion, no lung opacity / not normal"
 )
 _SYNONYMS = {

@@ -13,7 +13,7 @@ class Source(Settings):
 
 
 class Labelling(Settings):
-    """How to read the label table. A column left at None is found by its usual names; "" means there is none."""
+    """How to read the label table. A column left at None is found by its usual names; "" means none."""
 
     image_column: str | None = None
     label_column: str | None = None
