@@ -39,20 +39,34 @@ def report(folder, table, skill=SKILL, seeds=3, synthetic=False, passed=True):
     }
     gate = Gate(name="AUC", machine=table.machine.iloc[-1], passed=passed, detail="The floor is 0.8.")
     card = Card(
-        **{"variant": "xm", "seed": seeds - 1, "backbone": "resnet18", "frame": 320, "normalisation": "xm"},
-        **{"slope": 1, "intercept": 0, "threshold": 0.4, "augmentation": "xm", "objective": "plain"},
-        **{
-            "train_on": train_on,
-            "synthetic": synthetic,
-            "data_hash": "decade" * 4,
-            "code_version": "0.1.0+abc",
-        },
-        **{"training_images": 960, "validation_images": 240, "validation_auc": 0.95},
+        variant="xm",
+        seed=seeds - 1,
+        backbone="resnet18",
+        frame=320,
+        normalisation="xm",
+        slope=1,
+        intercept=0,
+        threshold=0.4,
+        augmentation="xm",
+        objective="plain",
+        train_on=train_on,
+        synthetic=synthetic,
+        data_hash="decade" * 4,
+        code_version="0.1.0+abc",
+        training_images=960,
+        validation_images=240,
+        validation_auc=0.95,
         crop={"segmenter": "/home/someone/lungs.safetensors"},
     )
     outcome = Outcome(
-        **{"model": "chest", "version": "3", "variant": card.variant, "seed": card.seed, "gates": [gate]},
-        **{"promoted": passed, "champion": "3" if passed else None, "headline": "Version 3 was judged."},
+        model="chest",
+        version="3",
+        variant=card.variant,
+        seed=card.seed,
+        gates=[gate],
+        promoted=passed,
+        champion="3" if passed else None,
+        headline="Version 3 was judged.",
     )
     return study_report(
         name="chest",

@@ -3,13 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from anyray.cohort import words
 from anyray.errors import AnyrayError
 
-_WORDS = {
-    0: ("0", "normal", "negative", "neg", "no", "false", "no finding"),
-    1: ("1", "abnormal", "positive", "pos", "yes", "true"),
-}
-_LABELS = {word: label for label, words in _WORDS.items() for word in words}
+_WORDS = {0: f"{words.NORMAL}, {words.NO}", 1: f"{words.ABNORMAL}, {words.YES}"}
+_LABELS = {word: label for label, listed in _WORDS.items() for word in listed.split(", ")}
 _THOUSANDS = r"[-+]?[1-9]\d{0,2},\d{3}"
 
 
@@ -22,23 +20,19 @@ def refuse(cells: "pd.Series[str]", wrong: "pd.Series[bool]", why: str) -> None:
         raise AnyrayError(f"Row {row}{more}: column {cells.name!r} is {value}. {why}")
 
 
-def _word(cells: "pd.Series[str]") -> "pd.Series[str]":
-    return cells.str.casefold().str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-
-
 def to_labels(cells: "pd.Series[str]", positive: str | None) -> "pd.Series[int]":
     refuse(cells, cells == "", "Every case needs a label.")
-    words = _word(cells)
+    spelled = cells.map({cell: words.word(cell) for cell in cells.unique()})
     if positive is None:
         advice = "Use 0 and 1, or normal and abnormal, or name the abnormal label with --positive."
-        refuse(cells, ~words.isin(_LABELS), advice)
-        return words.map(_LABELS).astype(int)
-    abnormal = words == _word(pd.Series([positive.strip()])).iloc[0]
+        refuse(cells, ~spelled.isin(_LABELS), advice)
+        return spelled.map(_LABELS).astype(int)
+    abnormal = spelled == words.word(positive)
     if not abnormal.any():
         raise AnyrayError(f"No label in column {cells.name!r} is {positive!r}.")
-    if len(rest := words[~abnormal]):
+    if len(rest := spelled[~abnormal]):
         refuse(
-            cells, ~abnormal & (words != rest.mode().iloc[0]), "That is a third label, and two are allowed."
+            cells, ~abnormal & (spelled != rest.mode().iloc[0]), "That is a third label, and two are allowed."
         )
     return abnormal.astype(int)
 

@@ -28,7 +28,9 @@ def write_plots(folder: Path, results: Results, roc: pd.DataFrame) -> None:
     folder.mkdir()
     curves = results.stability[results.stability["effect"].isin(NEUTRAL)].dropna(subset="auc")
     curves = curves.rename(columns={"effect": "panel"})[["panel", "variant", "level", "auc", "flip_rate"]]
-    for name, table in (("stability", curves), ("roc", roc.rename(columns={"machine": "panel"}))):
+    # DVC pastes this text into a script element unescaped, so it must not be able to close that element.
+    machines = roc["machine"].str.replace(r"(?i)<(/script|!--)", r"< \1", regex=True)
+    for name, table in (("stability", curves), ("roc", roc.drop(columns="machine").assign(panel=machines))):
         write_result(folder / f"{name}.csv", table.assign(synthetic=results.synthetic))
     write_json(folder / "template.json", _template(results.synthetic))
 

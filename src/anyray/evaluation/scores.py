@@ -76,5 +76,6 @@ class Scores:
         if not normal or not abnormal:
             return f"only one class: every case is {'normal' if normal else 'abnormal'}"
         if min(normal, abnormal) < min_cases:
-            return f"too few cases: {normal} normal and {abnormal} abnormal patients, where each class needs {min_cases}"
+            counts = f"{normal} normal and {abnormal} abnormal patients"
+            return f"too few cases: {counts}, where each class needs {min_cases}"
         return ""

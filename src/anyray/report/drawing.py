@@ -46,8 +46,8 @@ class Pen:
 
     def line(self, axes: Axes, x: Iterable[float], y: Iterable[float], **more: Any) -> None:
         pattern = (0, self.dashes) if self.dashes else "-"
-        look = {"color": self.colour, "linestyle": pattern, "linewidth": self.width, "zorder": 2 + self.width}
-        axes.plot(list(x), list(y), clip_on=False, **look, **more)
+        more.update(color=self.colour, linestyle=pattern, linewidth=self.width, zorder=2 + self.width)
+        axes.plot(list(x), list(y), clip_on=False, **more)
 
 
 def pens(variants: Sequence[str], reference: str) -> Mapping[str, Pen]:

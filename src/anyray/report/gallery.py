@@ -11,7 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from PIL import Image
 
-from anyray.imaging.levels import WHITE, to_batch
+from anyray.errors import AnyrayError
+from anyray.imaging.levels import WHITE
 from anyray.learning.heatmaps import heatmap, overlay
 from anyray.learning.model import Model
 from anyray.report.pages import render
@@ -50,15 +51,24 @@ def _outlined(frame: NDArray[np.uint16], box: NDArray[np.float32], mask: NDArray
     return _jpeg(picture)
 
 
+def _heated(frame: NDArray[np.uint16], model: Model) -> str | None:
+    """Scaled to its own peak, or a missed chest's heat would be too faint to see."""
+    try:
+        heat = heatmap(model, frame)
+    except AnyrayError:  # a backbone with no heatmaps still gets its gallery
+        return None
+    return _jpeg(overlay(frame / WHITE, heat / max(heat.max(), 1e-12)))
+
+
 def _samples(
     images: ImageSet, models: Mapping[str, Model], candidate: Model
 ) -> dict[str, list[dict[str, Any]]]:
-    """A few images of each machine and class. Rows are in order of digest, so the first are as good as random."""
+    """A few images of each machine and class. Rows are sorted by digest, so the first are a random pick."""
     chosen = images.table.groupby(["machine", "label"]).head(CROPS_PER_CLASS)
     samples = {}
     for machine, rows in chosen.sort_values("label", kind="stable").groupby("machine"):
         frames = images.read("frames", rows.index.to_numpy())
-        crops = candidate.cropper.crop(to_batch(frames))
+        crops = candidate.crop(candidate.to_frames(frames))
         views = {title: model.normalisation(crops.pixels, crops.masks) for title, model in models.items()}
         samples[machine] = [
             {
@@ -80,7 +90,7 @@ def _errors(images: ImageSet, scored: pd.DataFrame, candidate: Model, label: int
         {
             **row,
             "plain": _jpeg(_rgb(frame / WHITE)),
-            "heat": _jpeg(overlay(frame / WHITE, heatmap(candidate, frame))),
+            "heat": _heated(frame, candidate),
         }
         for row, frame in zip(worst.to_dict("records"), frames, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Where a result could mislead: groups of patients that fare differently, and facts that give the label away."""
+"""Where a result could mislead: groups that fare differently, and facts that give the label away."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -54,7 +54,7 @@ class Shortcut:
 
 def find_shortcuts(scores: Scores, alpha: float, train_on: str) -> list[Shortcut]:
     """Facts that alone reach an AUC of 0.6, beyond chance by Pearson's chi-squared test."""
-    trials = [("machine", None, scores.cases)]
+    trials: list[tuple[str, str | None, pd.DataFrame]] = [("machine", None, scores.cases)]
     trials += [("view", machine, part.cases) for machine, part in scores.by_machine(train_on)]
     found = []
     for fact, machine, cases in trials:
