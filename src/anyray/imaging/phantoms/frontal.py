@@ -30,7 +30,9 @@ def chest(canvas: Canvas) -> Chest:
     belly = canvas.fill([ellipse(0, dome + 0.34, 0.6, 0.32)], 0.04)  # its scatter veils the bones
     bones = rng.uniform(0.8, 1.25) * (1 - 0.55 * belly) * _skeleton(canvas, dome)
     tissue = _body(canvas, dome) * (1 + 0.2 * belly) + bones + 0.04 * heart
-    return Chest(tissue - _airways_and_gut(canvas, dome), air, cavities * (1 - heart), dome)
+    return Chest(
+        tissue - _airways_and_gut(canvas, dome), air.astype(np.float32), cavities * (1 - heart), dome
+    )
 
 
 def _cavity(canvas: Canvas, dome: float) -> Points:

@@ -37,6 +37,8 @@ def read(source: str | os.PathLike[str] | bytes) -> Image:
 def _load(path: Path) -> bytes:
     try:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):  # one that could not be listed, and may hold images
+            raise UnusableImage(Problem.UNREADABLE)
         if not stat.S_ISREG(status.st_mode):  # opening a named pipe would wait for ever
             raise NotAnImage(Problem.OTHER_FILE)
         with path.open("rb", buffering=0) as file:

@@ -96,7 +96,7 @@ def _depth(lines: NDArray[np.integer], values: Floats, dark: float, bright: floa
         penumbra = block[depth - 1 : depth + 2 + len(lines) // 50]
         fall = np.sort(penumbra[0] - penumbra, axis=1)[:, -1 - block.shape[1] // 4]
         if fall.max() > _STEP * span or edge[len(edge) // 2] > bright + _STEP * span:
-            return depth - 1 + max(1, int(np.argmax(fall >= 0.8 * fall.max())))
+            return depth - 1 + max(1, int(np.argmax(fall >= 0.97 * fall.max())))
     return 0
 
 

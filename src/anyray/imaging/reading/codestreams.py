@@ -2,7 +2,9 @@
 
 import struct
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from anyray.errors import UnusableImage
 from anyray.imaging.reading.problems import Problem, check_size
@@ -39,9 +41,6 @@ class Claim(NamedTuple):
 def inspect(stream: bytes) -> Claim:
     if stream.startswith(_JPEG_START):
         claim = _jpeg(stream)
-        # libjpeg would fill the missing rows with grey, and report success.
-        if stream.rfind(_END) < stream.rfind(b"\xff\xda", 0, 2**16):
-            raise UnusableImage(Problem.TRUNCATED)
     elif stream.startswith((_JPEG_2000_START, _JP2_BOX)):
         claim = _jpeg_2000(stream)
     else:
@@ -52,6 +51,13 @@ def inspect(stream: bytes) -> Claim:
     return claim
 
 
+def check_complete(samples: NDArray[Any], precision: int) -> None:
+    """Where a JPEG scan is damaged or stops short, libjpeg silently fills the rest with middle grey."""
+    grey = 2 ** (precision - 1)
+    if (samples[-1] == grey).all() and not (samples[0] == grey).all():
+        raise UnusableImage(Problem.CORRUPT)
+
+
 def _jpeg(stream: bytes) -> Claim:
     """Walk the marker segments up to the frame header (ITU-T T.81 B.2.2)."""
     position = len(_JPEG_START)
@@ -60,6 +66,8 @@ def _jpeg(stream: bytes) -> Claim:
         if prefix != 0xFF:
             raise UnusableImage(Problem.CORRUPT)
         if marker in _FRAME_MARKERS:
+            if stream.rfind(_END) < position:  # libjpeg would make up the missing rows, and report success
+                raise UnusableImage(Problem.TRUNCATED)
             precision, rows, columns, components = struct.unpack_from(">BHHB", stream, position + 4)
             return Claim(_FRAME_MARKERS[marker], rows, columns, components, precision)
         position += 1 if marker == 0xFF else 2 + length

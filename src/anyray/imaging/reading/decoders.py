@@ -11,7 +11,7 @@ from pydicom import Dataset, uid
 
 from anyray.errors import UnusableImage
 from anyray.imaging.reading import tags
-from anyray.imaging.reading.codestreams import Codec, inspect
+from anyray.imaging.reading.codestreams import Codec, check_complete, inspect
 from anyray.imaging.reading.problems import Problem, check_size
 
 _ITEM = b"\xfe\xff\x00\xe0"
@@ -124,6 +124,8 @@ def _join_fragments(payload: memoryview) -> bytes:
         raise UnusableImage(Problem.TRUNCATED)
     if len(items) < 2 or payload[position : position + 4] not in (_SEQUENCE_END, b""):
         raise UnusableImage(Problem.CORRUPT)
+    if len(items[0]) > 4 and len(items) > 2:  # an offset for each frame
+        raise UnusableImage(Problem.MULTI_FRAME)
     return b"".join(items[1:])
 
 
@@ -151,14 +153,19 @@ def _compressed(stream: bytes, layout: Layout) -> tuple[NDArray[Any], range]:
         samples = imagecodecs.jpeg2k_decode(stream)
     elif claim.codec is Codec.JPEG_LS:
         samples = imagecodecs.jpegls_decode(stream)
-    elif claim.codec is Codec.JPEG_LOSSLESS:
-        samples = imagecodecs.jpeg8_decode(stream)
     else:
-        samples = imagecodecs.jpeg8_decode(stream, outcolorspace="GRAYSCALE")
+        samples = imagecodecs.jpeg8_decode(
+            stream, outcolorspace="GRAYSCALE" if claim.codec is Codec.JPEG else None
+        )
+        check_complete(samples, claim.precision)
     if samples.shape == (3, layout.rows, layout.columns):
         samples = samples.transpose(1, 2, 0)
     samples = samples.view(f"u{samples.itemsize}")
-    bits = min(layout.bits_stored, claim.precision)
+    bits = layout.bits_stored
+    # JPEG 2000 and JPEG-LS put the sign at their own precision; a header that contradicts the data is wrong.
+    own_sign = claim.codec in (Codec.JPEG_2000, Codec.JPEG_LS) and claim.precision < bits
+    if own_sign or claim.precision > layout.bits_allocated:
+        bits = claim.precision
     may_ring = layout.syntax in _MAY_BE_LOSSY and not layout.signed and bits < claim.precision
     if may_ring and samples.max() < 1.25 * 2**bits:  # an overshoot at white, which a mask would turn black
         samples = samples.clip(max=2**bits - 1)

@@ -4,6 +4,7 @@ import struct
 import zlib
 from io import BytesIO
 
+import numpy as np
 from pydicom import Dataset, dcmread
 from pydicom.dataset import FileMetaDataset
 from pydicom.filereader import read_dataset
@@ -20,6 +21,7 @@ from anyray.imaging.reading.transforms import Transforms
 _PREFIX_END = 132
 _FIRST_GROUPS = (b"\x02\x00", b"\x08\x00", b"\x00\x08")
 _FLOAT_PIXELS = (0x0008, 0x0009)  # elements of group 7FE0
+_EXPLICIT_VRS = (b"OB\0\0", b"OW\0\0", b"OF\0\0", b"OD\0\0", b"UN\0\0")
 _UNDEFINED_LENGTH = 0xFFFFFFFF
 _HEADER_BYTES = 16 * 2**20  # allowed for a deflated file's tags
 _NOT_IMAGES = {
@@ -44,6 +46,8 @@ def read_dicom(data: bytes) -> tuple[Header, Stored]:
         little_endian = dataset.original_encoding[1] is not False
         payload, floating, encapsulated = _pixel_element(rest, "<" if little_endian else ">")
         layout = Layout.of(dataset, little_endian, floating)
+        if not little_endian and layout.bits_allocated == 8 and bytes(rest[4:6]) == b"OW":  # swapped in pairs
+            payload = np.frombuffer(payload, np.uint16).byteswap().view(np.uint8).data
         transforms = Transforms.of(dataset, layout)
         header = tags.describe(dataset, (layout.rows, layout.columns), transforms.notes)
     return header, transforms.apply(*decode(payload, layout, encapsulated))
@@ -101,6 +105,6 @@ def _pixel_element(element: memoryview, order: str) -> tuple[memoryview, bool, b
     group, number = struct.unpack_from(f"{order}HH", element)
     if group != 0x7FE0:
         raise UnusableImage(Problem.CORRUPT)
-    start = 12 if element[4:8] in (b"OB\0\0", b"OW\0\0", b"OF\0\0", b"OD\0\0", b"UN\0\0") else 8
+    start = 12 if bytes(element[4:8]) in _EXPLICIT_VRS else 8
     (length,) = struct.unpack_from(f"{order}I", element, start - 4)
     return element[start : start + length], number in _FLOAT_PIXELS, length == _UNDEFINED_LENGTH

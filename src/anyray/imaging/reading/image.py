@@ -1,6 +1,6 @@
 """A radiograph, ready to be drawn at any size."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -32,10 +32,9 @@ class Image(Header):
         if black == white:
             raise UnusableImage(Problem.FLAT)
         greys = np.fmax((stored.values - black) / (white - black), 0).clip(max=1)  # padding, NaN, becomes 0
-        facts = vars(header) | (
-            {"unsuitable": Problem.TOO_SMALL.value} if min(header.shape) < MIN_SIDE else {}
-        )
-        return cls(**facts, _codes=stored.codes, _greys=greys, _field=exposed)
+        if min(header.shape) < MIN_SIDE:
+            header = replace(header, unsuitable=Problem.TOO_SMALL.value)
+        return cls(**vars(header), _codes=stored.codes, _greys=greys, _field=exposed)
 
     @property
     def header(self) -> Header:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL.ExifTags import Base as Tag
 
 from anyray.errors import UnusableImage
+from anyray.imaging.reading.codestreams import check_complete
 from anyray.imaging.reading.problems import Problem, check_size
 from anyray.imaging.reading.quiet import quietly
 from anyray.imaging.reading.stored import Header, Stored, from_numbers, luminance
@@ -43,6 +44,8 @@ def read_raster(data: bytes) -> tuple[Header, Stored]:
         samples, white_is_zero = _decode(picture, data)
         # Pillow turns a TIFF as it loads it, and then drops this tag.
         mirror, turns = _UPRIGHT.get(picture.getexif().get(Tag.Orientation, 1), (0, 0))
+    if picture.format in ("JPEG", "MPO"):
+        check_complete(samples, precision=8)
     if samples.ndim == 3:
         samples = luminance(samples) if samples.shape[2] >= 3 else samples[..., 0]
     stored = from_numbers(np.ascontiguousarray(np.rot90(samples[:, ::-1] if mirror else samples, turns)))
