@@ -79,6 +79,8 @@ def address_from(study: Path, address: str) -> str:
     if "://" in address:
         return address
     path, home = Path(address).expanduser().resolve(), study.resolve()
+    if not path.exists():
+        raise AnyrayError(f"There is nothing at {address}.")
     if home.is_relative_to(path):
         raise AnyrayError(f"The study can't be inside {address}, which it reads. Choose a folder beside it.")
     return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from anyray.cli import compare, lungs, predict, registry, study
+from anyray.cli import check, compare, lungs, predict, registry, study
 from anyray.errors import AnyrayError
 
 # Which extra installs each optional package.
@@ -27,6 +27,7 @@ app = typer.Typer(
 )
 for command in (
     study.demo,
+    check.check,
     study.init,
     study.run,
     predict.predict,

@@ -3,10 +3,11 @@
 import shlex
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from anyray.cli.labelling import check_labels, with_label_options
 from anyray.errors import AnyrayError
 
 
@@ -15,25 +16,27 @@ class Preset(StrEnum):
     paper = "paper"
 
 
+@with_label_options
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make the study.", file_okay=False)],
-    images: Annotated[str, typer.Option()],
-    labels: Annotated[str, typer.Option()],
+    images: Annotated[str, typer.Option(metavar="FOLDER", help="As for `anyray check`.")],
+    labels: Annotated[str, typer.Option(metavar="FILE", help="As for `anyray check`.")],
     train_on: Annotated[str, typer.Option(metavar="MACHINE", help="The machine to train on.")],
     preset: Annotated[Preset, typer.Option(help="quick suits a CPU; paper needs a GPU.")] = Preset.quick,
+    *,
+    labelling: dict[str, Any],
 ) -> None:
     """Make a study of your own images. Your files are only ever read."""
     from anyray.ops.dvc import make_repository
     from anyray.studies import address_from, study_name, write_study
 
     source = {"images": address_from(folder, images), "labels": address_from(folder, labels)}
-    write_study(
-        folder, preset, {"name": study_name(folder), "source": source, "cohort": {"train_on": train_on}}
-    )
+    check_labels(labels, train_on, labelling)
+    cohort = {"train_on": train_on, **labelling}
+    write_study(folder, preset.value, {"name": study_name(folder), "source": source, "cohort": cohort})
     make_repository(folder)
-    typer.echo(
-        f"Made the study. Its settings are in {folder / 'params.yaml'}. Next: anyray run {shlex.quote(str(folder))}"
-    )
+    typer.echo(f"Made the study. Its settings are in {folder / 'params.yaml'}")
+    typer.echo(f"Next: anyray run {shlex.quote(str(folder))}")
 
 
 def run(

@@ -48,11 +48,10 @@ def make_repository(study: Path) -> None:
     """Give a folder its own git and DVC repositories, if it has none. Nothing is committed."""
     if not (study / ".git").exists():
         porcelain.init(str(study)).close()
-    with _inside(study):
-        with contextlib.nullcontext(Repo(".")) if Path(".dvc").exists() else Repo.init(".") as repo:
-            with repo.config.edit() as config:
-                config["core"].update(analytics=False, check_update=False)
-                config["cache"]["type"] = "reflink,hardlink,copy"  # one copy of the images, not two
+    opening = Repo if (study / ".dvc").exists() else Repo.init
+    with _inside(study), opening(".") as repo, repo.config.edit() as config:
+        config["core"].update(analytics=False, check_update=False)
+        config["cache"]["type"] = "reflink,hardlink,copy"  # one copy of the images, not two
 
 
 def repro(study: Path, force: str | None = None) -> bool:
