@@ -34,7 +34,7 @@ def _option(key: str, kind: Any, metavar: str, text: str) -> inspect.Parameter:
 
 
 def with_label_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these options. Its parameter `labelling` gets those that were used, as `cohort:` keys."""
+    """Give a command these options. Its parameter `labelling` gets those used, as `cohort:` keys."""
 
     @functools.wraps(command)
     def wrapper(*args: Any, **options: Any) -> None:

@@ -14,7 +14,7 @@ _USUAL = {
         "sopinstanceuid; sopuid; instanceuid; imageuid; imageid; dicomid; fileid; uid; id; name; patientid"
     ),
     "label": (
-        "label; labels class target groundtruth choice classification abnormal isabnormal; diagnosis result"
+        "label choice; labels class target groundtruth classification abnormal isabnormal; diagnosis result"
     ),
     "findings": "findings finding findinglabels findinglabel; classname pathology abnormality abnormalities",
     "machine": (

@@ -14,7 +14,10 @@ from numpy.typing import NDArray
 
 SIDE = 32
 _MIN_CORRELATION = 0.95
-_TABLES, _BITS = 64, 30
+_MAX_RESIDUAL = 12  # grey levels of 255, at any pixel
+_EDGE_SLACK = 0.5  # and this share of the local contrast
+_TABLES, _BITS = 64, 32
+_MAX_DIFFERENT_BITS = 270  # of all 2,048; a correlation of 0.95 gives 207, give or take 14
 _NEIGHBOURS = 8  # within one hash bucket. Copies beyond that are still joined through each other.
 _CHUNK = 2048
 
@@ -69,22 +72,23 @@ def _codes(thumbnails: Thumbnails) -> NDArray[np.uint32]:
 
 
 def _collisions(codes: NDArray[np.uint32]) -> Iterator[NDArray[np.int64]]:
-    """Pairs with the same code in some table, each as `first * count + second`."""
+    """Pairs with the same code in one table and like codes in the rest, each as `first * count + second`."""
     for column in codes.T:
         order = np.argsort(column, kind="stable")
         ranked = column[order]
         for gap in range(1, _NEIGHBOURS + 1):
             same = ranked[gap:] == ranked[:-gap]
-            yield order[:-gap][same] * len(codes) + order[gap:][same]
+            a, b = order[:-gap][same], order[gap:][same]
+            near = np.bitwise_count(codes[a] ^ codes[b]).sum(1) <= _MAX_DIFFERENT_BITS
+            yield a[near] * len(codes) + b[near]
 
 
 def _same(a: Thumbnails, b: Thumbnails) -> bool:
-    return _explains(a, b) or _explains(b, a)
-
-
-def _explains(a: Thumbnails, b: Thumbnails) -> bool:
-    """Whether a smooth grey curve turns `a` into `b`, everywhere. Edges may be off by part of a pixel."""
-    powers = np.vander(a.ravel() / 127.5 - 1, 6)
-    fitted = powers @ np.linalg.lstsq(powers, b.ravel(), rcond=None)[0]
-    edges = cv2.morphologyEx(b, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    return bool((np.abs(fitted - b.ravel()) <= 5 + 0.12 * edges.ravel()).all())
+    """Whether a smooth grey curve turns one into the other, everywhere. Shared edges may shift a little."""
+    edges = [cv2.morphologyEx(one, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for one in (a, b)]
+    allowed = _MAX_RESIDUAL + _EDGE_SLACK * np.minimum(*edges).ravel()
+    for source, target in ((a.ravel(), b.ravel()), (b.ravel(), a.ravel())):
+        powers = np.vander(source / 127.5 - 1, 6)
+        if (np.abs(powers @ np.linalg.lstsq(powers, target, rcond=None)[0] - target) <= allowed).all():
+            return True
+    return False

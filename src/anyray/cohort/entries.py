@@ -8,7 +8,7 @@ from pathlib import Path
 from anyray.cohort.labels import Row, verdict
 from anyray.cohort.ledger import Entry
 from anyray.cohort.machines import machine_key, spellings
-from anyray.cohort.matching import Files
+from anyray.cohort.matching import Doubt, Files
 from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import Reason, quoted
 from anyray.cohort.scan import Scanned
@@ -35,7 +35,7 @@ def join(
         if len(images) == 1 and not match.contested:  # several files count as one if their pixels are equal
             for file in match.files:
                 own[file] += by_key[key]
-            converted.update(match.files if match.converted else ())
+            converted.update(match.files if Doubt.EXTENSION in match.doubt else ())
             continue
         unplaced.append(by_key[key])
         orphans.append(orphan := Entry(key, tuple(row.number for row in by_key[key])))
@@ -54,13 +54,12 @@ def join(
         entry = _entry(name, record, own.get(file, []), doubtful.get(file), settings)
         if file in converted:
             entry.notes += ("the label table gives another extension",)
-        if entry.reason is None and not entry.patient:
-            entry.patient, entry.anonymous = _file_digest(folder / name), True
         entries.append(entry)
 
     spelled = spellings((row.machine for row in rows), (entry.machine for entry in entries))
     for entry in entries:
         entry.machine = spelled.get(machine_key(entry.machine), "")
+    _fill_patients(folder, entries, records, settings)
     grouped = {group[0].image: group for group in own.values()}
     return entries + orphans, [*grouped.values(), *unplaced]
 
@@ -102,14 +101,29 @@ def _identify(entry: Entry, record: Scanned, rows: list[Row], settings: Labellin
         return
     header = record.header
     entry.machine = next(iter(machines.values()), (header.machine if header else "") or "")
-    entry.patient = next(iter(patients), "") or patient_id(
-        header.patient_id if header else "", settings.placeholder_ids, header=True
-    )
+    entry.patient = next(iter(patients), "")
     if not entry.machine:
         entry.drop(Reason.NO_MACHINE, "neither the label table nor the header names one")
     elif len(entry.patient) > 5 and entry.patient == entry.machine.casefold():
         entry.drop(Reason.NO_MACHINE, "the machine's name is the patient's id")
         entry.machine = ""
+
+
+def _fill_patients(
+    folder: Path, entries: list[Entry], records: Sequence[Scanned], settings: Labelling
+) -> None:
+    """Where the table gives no id, use the header's, or what the table calls that patient in other rows."""
+    headers = (record.header.patient_id if record.header else "" for record in records)
+    ids = [patient_id(text, settings.placeholder_ids, header=True) for text in headers]
+    called = defaultdict(set)
+    for entry, own in zip(entries, ids, strict=True):
+        if own and entry.patient:
+            called[entry.machine, own].add(entry.patient)
+    for entry, own in zip(entries, ids, strict=True):
+        if entry.reason is None and not entry.patient:
+            known = called[entry.machine, own]
+            entry.anonymous = not own
+            entry.patient = min(known) if len(known) == 1 else own or _file_digest(folder / entry.file)
 
 
 def _file_digest(path: Path) -> str:

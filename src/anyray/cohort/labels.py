@@ -77,7 +77,7 @@ def read_labels(path: Path, settings: Labelling) -> LabelTable:
 
 def _calls(rows: Iterable[Row]) -> dict[str, Call]:
     """Each reader's call. A reader may use a row for each finding, and an empty row is no call."""
-    said = defaultdict(set)
+    said: dict[str, set[Call]] = defaultdict(set)
     for row in rows:
         if row.call is not Call.EMPTY:
             said[row.reader].add(row.call)

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from anyray.cohort.columns import how_to_name
+from anyray.cohort.labels import Row
+from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import CohortError
 from anyray.tables import plain
 
@@ -32,13 +34,14 @@ def spellings(*sources: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
-def refuse_personal_column(machines: Iterable[str]) -> None:
+def refuse_personal_column(rows: Iterable[Row]) -> None:
     """Machines' names are published in the report, so patients' names must never pass for them."""
-    counts = Counter(filter(None, map(machine_key, machines)))
+    visits = {(machine_key(row.machine), patient_id(row.patient) or row.image) for row in rows}
+    counts = Counter(machine for machine, _ in visits if machine)
     rare = sum(count <= 3 for count in counts.values())
     if rare >= 12 and 2 * rare > len(counts):
         raise CohortError(
-            f"The machine column has {len(counts):,} different values, most with three images or fewer. "
+            f"The machine column has {len(counts):,} different values, most with three patients or fewer. "
             f"It may hold patients or files, not machines. Choose another with {how_to_name('machine')}, "
             "or give an empty name there to use the DICOM headers."
         )

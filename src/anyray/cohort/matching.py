@@ -5,29 +5,40 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import IntFlag
+from typing import NamedTuple, Self
 from urllib.parse import unquote
 
 _EXTENSION = re.compile(r"\.(dcm|dicom|dic|ima|png|jpe?g|jp2|tiff?|bmp|webp)$", re.IGNORECASE)
 _ADDRESS = re.compile(r"[a-z][a-z0-9+]+://|/?data/(upload|local-files)/", re.IGNORECASE)
-_UPLOAD_PREFIX = re.compile(r"(^|/)[0-9a-f]{8}-(?=[^/]+$)")
+_UPLOAD = re.compile(r"(?:.*/upload/\d+/|(?!\d{8}))[0-9a-f]{8}-([^/]+)")  # a bare 20240131- is a date
 _DEPTH = 24  # no more of a path's last parts are compared
-_LONGER, _RECASED, _CONVERTED = 1, 2, 4  # the name has other folders, another case, another extension
+_NAMESAKES = 8  # a name that more files share says nothing without its folders
 
 Parts = tuple[str, ...]
+
+
+class Doubt(IntFlag):
+    """How a name differs from its file's, from the least difference to the greatest."""
+
+    NONE = 0
+    LONGER = 1  # it has more folders in front
+    ELSEWHERE = 2  # it has a server's folders, or an upload's prefix
+    CASE = 4
+    EXTENSION = 8
 
 
 class Name(NamedTuple):
     parts: Parts  # folders and stem, without case
     extension: str
-    exact: str  # the stem as written
+    stem: str  # as written
 
     @classmethod
-    def of(cls, text: str) -> "Name":
+    def of(cls, text: str) -> Self:
         text = unicodedata.normalize("NFC", text).replace("\\", "/")
-        stem = _EXTENSION.sub("", text)
-        parts = [part for part in stem.casefold().split("/") if part not in ("", ".", "..")]
-        return cls(tuple(parts[-_DEPTH:]), text[len(stem) :].lower(), stem.rpartition("/")[2])
+        bare = _EXTENSION.sub("", text)
+        parts = [part for part in bare.casefold().split("/") if part not in ("", ".", "..")]
+        return cls(tuple(parts[-_DEPTH:]), text[len(bare) :].lower(), bare.rpartition("/")[2])
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +46,9 @@ class Match:
     """`files` holds one file, or none, or the several that the name can't tell apart."""
 
     files: Sequence[int] = ()
-    doubt: int = 0  # 0 for a file's own name; higher the more the two differ
-    parts: Parts = ()
+    doubt: Doubt = Doubt.NONE
+    parts: Parts = ()  # empty for a match by UID
     contested: bool = False  # another path fits the file equally well
-
-    @property
-    def converted(self) -> bool:
-        return self.doubt >= _CONVERTED
 
 
 class Files:
@@ -49,6 +56,7 @@ class Files:
 
     def __init__(self, paths: Sequence[str], uids: Sequence[str | None]) -> None:
         self.names = [Name.of(path) for path in paths]
+        self.folders = {folder for name in self.names for folder in name.parts[:-1]}
         self.whole: dict[Parts, list[int]] = defaultdict(list)
         self.endings: dict[Parts, list[int]] = defaultdict(list)
         self.uids: dict[str, list[int]] = defaultdict(list)
@@ -61,7 +69,7 @@ class Files:
 
     def match(self, keys: Iterable[str]) -> dict[str, Match]:
         """Where different paths lead to one file, only the one that fits best keeps it."""
-        matches = {key: self._find(key) for key in dict.fromkeys(keys)}
+        matches = {key: self._find(key) for key in keys}
         claims = defaultdict(list)
         for key, match in matches.items():
             if len(match.files) == 1 and match.parts:
@@ -77,51 +85,48 @@ class Files:
         return matches
 
     def _find(self, key: str) -> Match:
-        for text, address in _readings(key):
+        for text, doubt in _readings(key):
             name = Name.of(text)
-            if files := self._by_path(name, address):
-                files = _prefer(files, (self.names[i].extension == name.extension for i in files))
-                files = _prefer(files, (self.names[i].exact == name.exact for i in files))
-                own = self.names[files[0]]
-                longer = own.parts[-len(name.parts) :] != name.parts
-                converted = name.extension not in ("", own.extension)
-                recased = name.exact != own.exact
-                return Match(
-                    files, longer * _LONGER + recased * _RECASED + converted * _CONVERTED, name.parts
-                )
+            places = self._places(name.parts, _ADDRESS.match(key) is not None)
+            if matches := [self._narrow(name, files, doubt | more) for files, more in places]:
+                return min(matches, key=lambda match: match.doubt)
         return Match(self.uids.get(key, ()))
 
-    def _by_path(self, name: Name, address: bool) -> list[int]:
+    def _places(self, parts: Parts, address: bool) -> Iterator[tuple[list[int], Doubt]]:
         """The name's path must end with the file's, or the file's with the name's.
 
         So `b/1.png` never takes `a/1.png`. Only a server's address may have folders of its own.
         """
-        endings = [name.parts[start:] for start in range(len(name.parts))]
-        looks = [
-            (self.whole, name.parts),
-            (self.endings, name.parts),
-            *((self.whole, end) for end in endings),
-        ]
-        if address:
-            looks += [(self.endings, end) for end in endings]
-        found = [index[parts] for index, parts in looks if parts in index]
-        fitting = (files for files in found if any(self.names[i].extension == name.extension for i in files))
-        if not name.extension and name.parts not in self.whole:
-            return found[0] if found else []
-        return next(fitting, found[0] if found else [])
+        for index in (self.whole, self.endings):
+            if parts and parts in index:
+                yield index[parts], Doubt.NONE
+        for start in range(1, len(parts)):
+            ending = parts[start:]
+            foreign = address and parts[start - 1] not in self.folders
+            if ending in self.whole and (start + 1 < len(parts) or parts[start - 1] not in self.folders):
+                yield self.whole[ending], Doubt.LONGER
+            elif foreign and 0 < len(self.endings.get(ending, ())) <= _NAMESAKES:
+                yield self.endings[ending], Doubt.ELSEWHERE
+
+    def _narrow(self, name: Name, files: list[int], doubt: Doubt) -> Match:
+        if same := [file for file in files if self.names[file].extension == name.extension]:
+            files = same
+        elif name.extension:
+            doubt |= Doubt.EXTENSION
+        if same := [file for file in files if self.names[file].stem == name.stem]:
+            return Match(same, doubt, name.parts)
+        return Match(files, doubt | Doubt.CASE, name.parts)
 
 
-def _readings(key: str) -> Iterator[tuple[str, bool]]:
-    """The name as written, then as a URL, then without the prefix that Label Studio gives an upload."""
-    address = _ADDRESS.match(key) is not None
-    yield key, address
-    path, _, query = key.partition("?") if address else (key, "", "")
-    path = unquote(query[2:].partition("&")[0] if query.startswith("d=") else path)
-    if path != key:
-        yield path, address
-    if ("/upload/" in path or "/" not in path) and _EXTENSION.search(path):
-        yield _UPLOAD_PREFIX.sub(r"\1", path), address
-
-
-def _prefer(files: list[int], fits: Iterable[bool]) -> list[int]:
-    return [file for file, fit in zip(files, fits, strict=True) if fit] or files
+def _readings(key: str) -> Iterator[tuple[str, Doubt]]:
+    """The name as written and as a URL, then as it was before an upload to Label Studio."""
+    if _ADDRESS.match(key):
+        path, _, query = key.partition("?")
+        key = query[2:].partition("&")[0] if query.startswith("d=") else path
+        texts = [unquote(key), key]
+    else:
+        texts = [key, unquote(key)]
+    yield from ((text, Doubt.NONE) for text in dict.fromkeys(texts))
+    if upload := _UPLOAD.fullmatch(unquote(key)):
+        yield upload[1], Doubt.ELSEWHERE
+        yield upload[1].replace("_", " "), Doubt.ELSEWHERE

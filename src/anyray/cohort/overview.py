@@ -36,7 +36,7 @@ def overview(found: Survey) -> list[str]:
     used = found.used
     columns = ", ".join(f"{role} from {quoted(name)}" for role, name in found.table.columns.items())
     lines = [
-        f"{len(used):,} of {found.files:,} files would be used. The table has {len(found.table.rows):,} rows.",
+        f"{len(used):,} of {found.files:,} files would be used. Label rows: {len(found.table.rows):,}.",
         f"Columns: {columns}.",
     ]
     if any(entry.synthetic for entry in used):
@@ -90,15 +90,15 @@ def _remarks(found: Survey) -> Iterator[str]:
     if readers.images:
         kappa = "undefined, with one class" if readers.kappa is None else f"{readers.kappa:.2f}"
         yield (
-            f"Readers disagree on {readers.disagreements:,} of the {readers.images:,} images that more than one "
-            f"read. Cohen's kappa: {kappa}."
+            f"Images with more than one reader: {readers.images:,}. "
+            f"They disagree on {readers.disagreements:,}. Cohen's kappa: {kappa}."
         )
     for note, count in Counter(note for entry in used for note in entry.notes).most_common():
         yield f"Noted for {count:,} of the used files: {note}."
     if anonymous := sum(entry.anonymous for entry in used):
         yield (
             f"No patient id for {anonymous:,} of the used files, so each counts as its own patient. "
-            "If people have several images, add a `patient` column, or they can land on both sides of a split."
+            "If people have several images, add a `patient` column to keep each on one side of a split."
         )
 
     sizes = Counter(entry.machine for entry in used)
@@ -107,11 +107,11 @@ def _remarks(found: Survey) -> Iterator[str]:
         machines[patient].add(machine)
         if count > max(CROWD, CROWD_SHARE * sizes[machine]):
             yield (
-                f"The patient id {quoted(patient)} is on {count:,} images of {quoted(machine)}, which would stop a "
-                "study. If it names nobody, give it with --placeholder-id."
+                f"The patient id {quoted(patient)} is on {count:,} images of {quoted(machine)}, "
+                "which would stop a study. If it names nobody, give it with --placeholder-id."
             )
     if not found.train_on and (shared := sum(len(names) > 1 for names in machines.values())):
-        yield f"Patients on more than one machine: {shared:,}. The training machine's are left out of the others."
+        yield f"Patients on several machines: {shared:,}. The training machine keeps its own."
     for machine in sorted(sizes):
         if len({entry.label for entry in used if entry.machine == machine}) == 1:
             yield f"{quoted(machine)} has one class only, so it can't be trained on, and gets no AUC."
@@ -119,4 +119,4 @@ def _remarks(found: Survey) -> Iterator[str]:
     statuses = Counter(entry.status for entry in found.entries)
     share = statuses[SET_ASIDE] / max(len(found.entries) - statuses[SKIPPED], 1)
     if share > (limit := Checks().max_set_aside):
-        yield f"{share:.0%} is set aside. A study stops above {limit:.0%}, unless you raise checks.max_set_aside."
+        yield f"{share:.0%} is set aside. A study stops above {limit:.0%}, or checks.max_set_aside."

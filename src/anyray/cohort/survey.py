@@ -31,7 +31,7 @@ class Survey:
 def check_table(labels: Path, settings: Cohort) -> LabelTable:
     """All that can be checked with no image decoded. `train_on` is, if every row names its machine."""
     table = read_labels(labels, settings)
-    refuse_personal_column({row.image: row.machine for row in table.rows}.values())
+    refuse_personal_column(table.rows)
     if settings.train_on and all(machine_key(row.machine) for row in table.rows):
         choose_machine(settings.train_on, spellings(row.machine for row in table.rows).values())
     return table

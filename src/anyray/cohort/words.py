@@ -30,8 +30,8 @@ TARGETS = (
 )
 OTHERS = (
     "cardiomegaly, enlarged cardiomediastinum, aortic enlargement, calcification, edema, emphysema, "
-    "fracture, rib fracture, hernia, pleural thickening, pleural other, scoliosis, support devices, pacemaker, "
-    "other, other lesion, no lung opacity / not normal"
+    "fracture, rib fracture, hernia, pleural thickening, pleural other, scoliosis, support devices, "
+    "pacemaker, other, other lesion, no lung opacity / not normal"
 )
 _SYNONYMS = {
     "pleural effusion": "effusion",
