@@ -27,6 +27,12 @@ TIMEOUT_SECONDS = 120.0  # for one file; the largest real JPEG 2000 takes a few
 _START_SECONDS = 300.0
 _ATTEMPTS = 2
 _COMMAND = [sys.executable, "-P", "-m", "anyray.imaging.reader_worker"]
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"),
+    # glibc would hand each file's buffers back to the kernel, and faulting them in again doubles the time.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(96 * 2**20),
+}
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,12 @@ def read_frames(sources: Iterable[Path | bytes], side: int) -> Iterator[Reading]
 
 class _Worker:
     def __init__(self) -> None:
-        threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
         self.process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # C decoders print what they find in a file
-            env=os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
         self.ready = False
         self.timed_out = False

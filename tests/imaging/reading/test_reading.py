@@ -3,6 +3,7 @@ import struct
 import tracemalloc
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -62,6 +63,13 @@ def test_a_frame_is_the_area_average_of_the_whole_image():
     for side in (100, 300):
         assert (image.frame(side).shape, image.frame(side).dtype) == ((side, side), np.uint16)
         assert image.frame(side).mean() / 65535 == pytest.approx(image.pixels.mean(), abs=0.002)
+
+
+@pytest.mark.parametrize("side", [1000, 1031])
+def test_a_much_smaller_frame_stays_close_to_the_area_average(side):
+    image = read(dicom(chest(side)))
+    exact = cv2.resize(image.pixels, (128, 128), interpolation=cv2.INTER_AREA)
+    assert np.abs(image.frame(128) / 65535 - exact).mean() < 0.002
 
 
 def without_pixels(kind):

@@ -48,6 +48,9 @@ class Image(Header):
     def frame(self, side: int) -> NDArray[np.uint16]:
         """The whole image squashed to a square of 16-bit levels: averaged by area, or interpolated up."""
         levels = self._draw(np.rint(self._greys * _WHITE).astype(np.uint16))
+        # Halving is far faster than the general area filter. Odd sides would shift the picture.
+        while min(levels.shape) >= 3.5 * side and not any(length % 2 for length in levels.shape):
+            levels = cv2.resize(levels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         smaller = (min(side, levels.shape[1]), min(side, levels.shape[0]))
         levels = cv2.resize(levels, smaller, interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.resize(levels, (side, side), interpolation=cv2.INTER_LINEAR), np.uint16)
