@@ -56,6 +56,10 @@ def test_every_form_of_the_same_scores_gives_the_same_result(run, long):
     assert (
         run(long.assign(score=(100 * long.score).astype(str) + " %", label=1.0 * long.label))[0] == expected
     )
+    assert (
+        run(long.assign(machine=long.machine.where(long.index % 9 > 0, long.machine.str.lower())))[0]
+        == expected
+    )
     odd = long.rename(columns={"label": "Dx", "variant": "net", "image": "acc", "score": "p", "seed": "try"})
     options = {"label": "dx", "model": "net", "case": "acc", "score": ["p"], "repeat": "try"}
     assert run(odd.assign(Dx=odd.Dx + 1), positive="2", **options)[0] == expected
@@ -69,7 +73,7 @@ def test_one_repeat_gives_delong_and_a_threshold_gives_the_shares(run, long):
     shown, auc, comparisons = run(one, reference="he", threshold=0.5)
     assert comparisons.p_hillis[0] == pytest.approx(stats.delong(one.label, one.he, one.baseline).p)
     assert auc.sensitivity[2] == pytest.approx((one.xm[one.label == 1] >= 0.5).mean())
-    assert "DeLong p" in shown and "Fisher" not in shown and "Sensitivity" in shown
+    assert "DeLong" in shown and "Fisher" not in shown and "Sensitivity" in shown
 
 
 def test_the_reference_tables_work_as_they_are(run, sample_data):
@@ -98,6 +102,7 @@ def test_names_of_models_and_machines_stay_text(run):
         ("label,a\nok,1\nok,1\nill,1\n?,1\n", {"positive": "ill"}, "Row 5.*third label"),
         ("label,a,b\n0,1,1\n0,2,2\n1,3,NaN\n", {}, "Row 4: column 'b' is 'NaN'"),
         ("label,a,b\n0,1,1\n0,2,\n1,3,\n", {}, r"Row 3 \(and 1 more\): column 'b' is empty"),
+        ("label,a,b\n0,1,NaN\n0,2,NaN\n1,3,1\n", {}, "column 'b' is 'NaN'"),
         ('label,a\n0,987\n1,"1,234"\n', {}, "Row 3.*decimals or thousands"),
         ("model,label,score\na,0,1\nb,0,1\n", {}, "--case"),
         ("model,case,label,score\na,1,0,1\na,1,0,2\n", {}, "Row 3.*two rows"),

@@ -118,6 +118,11 @@ def test_names_stay_text_in_files_and_in_the_terminal(names, tmp_path, capsys):
     assert all(name in shown for name in names)
 
 
+def test_a_name_cannot_end_the_script_that_dvc_puts_the_plots_in(tmp_path):
+    write(tmp_path / "r", score_rows(cases({"</script>": (8, 8)})), "</script>")
+    assert set(pd.read_csv(tmp_path / "r/plots/roc.csv").panel) == {"< /script>"}
+
+
 def test_the_summary_marks_verdicts_and_says_when_data_is_synthetic(rows, tmp_path, capsys):
     results = write(tmp_path / "r", rows, synthetic=True)
     print_summary(tmp_path / "r")

@@ -1,13 +1,15 @@
-"""The labels and scores in someone's table, from text as people type it."""
+"""The labels, machines and scores in someone's table, from text as people type it."""
 
 import numpy as np
 import pandas as pd
 
 from anyray.cohort import words
+from anyray.cohort.machines import machine_key, spellings
 from anyray.errors import AnyrayError
 
 _WORDS = {0: f"{words.NORMAL}, {words.NO}", 1: f"{words.ABNORMAL}, {words.YES}"}
 _LABELS = {word: label for label, listed in _WORDS.items() for word in listed.split(", ")}
+_BLANKS = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
 _THOUSANDS = r"[-+]?[1-9]\d{0,2},\d{3}"
 
 
@@ -37,6 +39,12 @@ def to_labels(cells: "pd.Series[str]", positive: str | None) -> "pd.Series[int]"
     return abnormal.astype(int)
 
 
+def to_machines(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """Spellings of one machine merge, as they do in a study."""
+    names = spellings(cells)
+    return cells.map({cell: names.get(machine_key(cell), cell) for cell in cells.unique()})
+
+
 def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
     """NaN where a cell is no number. Decimal commas, percent signs and typeset minus signs are read."""
     text = cells.str.replace("\N{MINUS SIGN}", "-").str.replace(",", ".").str.removesuffix("%").str.strip()
@@ -46,7 +54,7 @@ def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
 
 def holds_numbers(cells: "pd.Series[str]") -> bool:
     """True of a column of scores even if a few are mistyped, so that it is refused and not passed over."""
-    return bool(2 * _numbers(cells).notna().sum() > (cells != "").sum())
+    return bool(2 * _numbers(cells).notna().sum() > (~cells.str.casefold().isin(_BLANKS)).sum())
 
 
 def to_scores(cells: "pd.Series[str]") -> "pd.Series[float]":

@@ -36,7 +36,9 @@ def read_scores(
     table = _read(path, [*_KNOWN, *filter(None, columns.values()), *score_columns])
     named = {role: _column(table, name) for role, name in columns.items() if name}
     chosen = list(dict.fromkeys(_column(table, name) for name in score_columns))
-    free = {plain(name): name for name in table if name not in (*named.values(), *chosen)}
+    free = {
+        plain(name): name for name in table if name not in (*named.values(), *chosen) and any(table[name])
+    }
     usual = {role: [free[key] for key in map(plain, names) if key in free] for role, names in NAMES.items()}
     roles = {role: found[0] for role, found in usual.items() if found} | named
     if "label" not in roles:
@@ -102,7 +104,8 @@ def _cases(table: pd.DataFrame, roles: Mapping[str, str], positive: str | None) 
     for role, column in given.items():
         cells.refuse(column, column == "", f"Every row needs its {role}.")
     rows = pd.DataFrame({"label": cells.to_labels(table[roles["label"]], positive)})
-    rows = rows.assign(machine=given.get("machine", "all"), model=given.get("model", ""), seed=0)
+    machines = cells.to_machines(given["machine"]) if "machine" in given else "all"
+    rows = rows.assign(machine=machines, model=given.get("model", ""), seed=0)
     if "repeat" in given:  # `2` comes before `10`
         rows["seed"] = given["repeat"].str.zfill(int(given["repeat"].str.len().max()))
 

@@ -29,7 +29,7 @@ def _say(*things: object) -> None:
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]], texts: int = 1) -> Table:
     """The first `texts` columns are set to the left, and the rest, which are numbers, to the right."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for number, title in enumerate(header):
         table.add_column(wording.name(title), justify="left" if number < texts else "right", overflow="fold")
     for row in rows:
@@ -58,7 +58,9 @@ def print_summary(results_folder: Path) -> None:
     title = (
         f"AUC on each machine, mean of {repeats} seeds" if repeats > 1 else "AUC on each machine, one seed"
     )
-    _say("", *([wording.SYNTHETIC] if results.synthetic else []), title, _table(["", *variants], rows))
+    _say(
+        "", *([wording.SYNTHETIC] if results.synthetic else []), title, "", _table(["", *variants], rows), ""
+    )
     if any(marks.values()):
         _say(f"< and >: clearly below and above {results.comparisons['reference'].iloc[0]} (Hillis, Holm).")
     elif results.comparisons["p_holm"].notna().any():
@@ -68,38 +70,43 @@ def print_summary(results_folder: Path) -> None:
     _say(*_notes(results.auc))
 
 
-def print_comparison(auc: pd.DataFrame, comparisons: pd.DataFrame, alpha: float) -> None:
-    """What `anyray compare` shows: the intervals and the tests in full."""
-    level = f"{wording.confidence(alpha)} CI"
+def _auc_table(auc: pd.DataFrame, level: str) -> Table:
     shares = [share for share in SHARES if auc[share].notna().any()]
-    header = ["Machine", "Model", "AUC", level, "Normal", "Abnormal", "Repeats"]
-    rows = [
-        [
-            *(row.machine, row.variant, decimal(row.auc), interval(row.low, row.high)),
-            *(row.n_normal, row.n_abnormal, row.repeats),
-            *(percent(getattr(row, share), 1) for share in shares),
-        ]
-        for row in auc.itertuples()
-    ]
     titles = [share.upper() if len(share) == 3 else share.title() for share in shares]
-    _say(_table([*header, *titles], rows, texts=2), *_notes(auc))
+    rows = [
+        [row["variant"], decimal(row["auc"]), interval(row["low"], row["high"])]
+        + [percent(row[share], 1) for share in shares]
+        for row in auc.to_dict("records")
+    ]
+    return _table(["Model", "AUC", level, *titles], rows)
 
-    if not len(tested := comparisons.dropna(subset="p_holm")):
-        return
-    repeated = auc["repeats"].max() > 1
-    tests = {"p_fisher": "Fisher p", "p_hillis": "Hillis p"} if repeated else {"p_hillis": "DeLong p"}
-    tests["p_holm"] = "Holm p"
+
+def _test_table(tests: pd.DataFrame, level: str, repeated: bool) -> Table:
+    titles = {"p_fisher": "Fisher", "p_hillis": "Hillis"} if repeated else {"p_hillis": "DeLong"}
+    titles["p_holm"] = "Holm"
     rows = []
-    for row in tested.itertuples():
+    for row in tests.itertuples():
         verdicts = {BETTER: f"{row.reference} better", WORSE: f"{row.variant} better"}
         difference = decimal(row.difference, "+"), interval(row.low, row.high, "+")
-        p_values = (p_value(getattr(row, column)) for column in tests)
-        rows.append(
-            [row.machine, row.variant, verdicts.get(row.verdict, row.verdict), *difference, *p_values]
+        p_values = (p_value(getattr(row, column)) for column in titles)
+        rows.append([row.variant, verdicts.get(row.verdict, row.verdict), *difference, *p_values])
+    return _table(["Against", "Verdict", "Diff.", level, *titles.values()], rows, texts=2)
+
+
+def print_comparison(auc: pd.DataFrame, comparisons: pd.DataFrame, alpha: float) -> None:
+    """What `anyray compare` shows: each machine's intervals and tests in full."""
+    level, repeats = f"{wording.confidence(alpha)} CI", auc["repeats"].max()
+    tested = comparisons.dropna(subset="p_holm")
+    for machine, own in auc.groupby("machine", sort=False):
+        first = own.iloc[0]
+        counts = (
+            f"{first.n_normal} normal and {first.n_abnormal} abnormal cases, of {first.n_patients} patients"
         )
-    header = ["Machine", "Model", "Verdict", "Difference", level, *tests.values()]
-    _say(
-        f"AUC of {tested['reference'].iloc[0]}, less that of each other model", _table(header, rows, texts=3)
-    )
-    if repeated:
-        _say("Fisher's p is too small when repeats share their cases. The verdict rests on Hillis and Holm.")
+        _say(f"{machine}: {counts}", *_notes(own), "", _auc_table(own, level), "")
+        if len(tests := tested[tested["machine"] == machine]):
+            _say(_test_table(tests, level, repeats > 1), "")
+    if len(tested):
+        reference = tested["reference"].iloc[0]
+        _say(f"Diff. is the AUC of {reference} less the other's. Verdicts rest on Holm's p, over all rows.")
+        if repeats > 1:
+            _say(f"AUCs are means of {repeats} repeats. They share their cases, so Fisher's p is too small.")
