@@ -7,7 +7,7 @@ import pytest
 from mlflow import MlflowClient
 
 from anyray.ops import turns
-from anyray.ops.connection import connect
+from anyray.ops.embedded import open_store
 
 WRITES = [name for name in vars(MlflowClient) if name.startswith(("create_", "set_", "delete_", "log_"))]
 
@@ -60,5 +60,5 @@ def each_crash(study, action):
 
 def empty_study(folder, tmp_path_factory):
     """A folder with an embedded store. Building the database is slow, so a session does it once."""
-    with connect(template := tmp_path_factory.getbasetemp() / "empty-store"):
-        return shutil.copytree(template, folder)
+    open_store(template := tmp_path_factory.getbasetemp() / "empty-store")
+    return shutil.copytree(template, folder)

@@ -121,6 +121,16 @@ def test_a_rollback_skips_a_deleted_version_and_refuses_a_damaged_one(study, mod
     assert registry().rollback() == ("3", "1")
 
 
+def test_a_version_whose_files_are_gone_is_not_judged_again(study, models):
+    promote(models[0], gates=[FAILED])
+    shutil.rmtree(study / ".anyray" / "artifacts")
+    with pytest.raises(AnyrayError, match="files of version 1 are gone"):
+        promote(models[0])
+    registry().client.delete_model_version("chest", "1")
+    promote(models[0])
+    assert champion() == "2"
+
+
 def test_a_rollback_holds_against_the_same_weights_from_newer_code(study, models, tmp_path):
     promote(*models[:2])
     registry().rollback()

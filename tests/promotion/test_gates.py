@@ -81,6 +81,7 @@ def test_flips_are_counted_on_the_sealed_sets_simulated_machines():
 def test_failed_data_checks_are_named():
     gate = data_gate({"passed": False, "checks": [{"name": "both classes", "passed": False}]})
     assert not gate.passed and "both classes" in gate.detail
+    assert not data_gate({"passed": True, "checks": []}, proven_on_phantoms=True).passed
 
 
 def test_a_gain_on_one_machine_does_not_pay_for_a_loss_on_another():

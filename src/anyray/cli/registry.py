@@ -17,7 +17,6 @@ _OUTCOME = Path("results", "promotion.json")
 def promote(study: Study = Path()) -> None:
     """Judge the study's candidate again, against today's gates and champion."""
     from anyray.ops.dvc import repro
-
     from anyray.promotion.outcome import print_outcome
 
     repro(study, force="promote")
@@ -42,15 +41,15 @@ def rollback(
 
 
 def _own_name(study: Path, client: "MlflowClient") -> str:
-    """A study that ran only on a cluster has no results here to say whether it is synthetic."""
+    """A study that ran only on a cluster has no images here to say whether it is synthetic."""
     from anyray.config import load_params
-    from anyray.files import read_json
     from anyray.ops.registry import Registry
     from anyray.promotion.identity import registry_name
+    from anyray.store import ImageSet
 
     name = load_params(study / "params.yaml").name
-    if (summary := study / "results" / "cohort.json").exists():
-        return registry_name(name, read_json(summary)["synthetic"])
+    if (development := study / "work" / "frames" / "development").exists():
+        return registry_name(name, ImageSet.open(development).facts.synthetic)
     names = [registry_name(name, synthetic) for synthetic in (False, True)]
     found = [each for each in names if Registry(client, each).exists()]
     if len(found) > 1:

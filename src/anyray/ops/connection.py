@@ -7,7 +7,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -67,12 +67,10 @@ def connect(study: Path = Path(), *, create: bool = True) -> Iterator[Connection
             "Go to a study that has run, or set MLFLOW_TRACKING_URI."
         )
     with _quiet():
-        try:
-            from botocore.exceptions import BotoCoreError, ClientError
-            from mlflow import MlflowClient, MlflowException
-            from sqlalchemy.exc import SQLAlchemyError
-        except ImportError:
-            raise AnyrayError('This needs MLflow. In a clone of anyray: pip install ".[registry]"') from None
+        from botocore.exceptions import BotoCoreError, ClientError
+        from mlflow import MlflowClient, MlflowException
+        from sqlalchemy.exc import SQLAlchemyError
+
         try:
             if uri:
                 yield Connection(MlflowClient(uri), None)
@@ -97,21 +95,16 @@ def connect(study: Path = Path(), *, create: bool = True) -> Iterator[Connection
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Settings last only for the call, since `anyray.load` runs inside other people's programs."""
-    with _SETTINGS_LOCK:
-        added = {name: value for name, value in _DEFAULTS.items() if name not in os.environ}
-        os.environ.update(added)
-        with suppress(ImportError):
-            import mlflow  # noqa: F401  It sets up its loggers on import.
-        levels = {logger: logger.level for logger in map(logging.getLogger, ("mlflow", "alembic", "urllib3"))}
-        for logger in levels:
+    with _SETTINGS_LOCK, ExitStack() as undo:
+        for name in _DEFAULTS.keys() - os.environ.keys():
+            os.environ[name] = _DEFAULTS[name]
+            undo.callback(os.environ.pop, name, None)
+        import mlflow  # noqa: F401  It sets its loggers' levels on import.
+
+        for logger in map(logging.getLogger, ("mlflow", "alembic", "urllib3")):
+            undo.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL)
-        try:
-            yield
-        finally:
-            for logger, level in levels.items():
-                logger.setLevel(level)
-            for name in added:
-                os.environ.pop(name, None)
+        yield
 
 
 def _address(uri: str) -> str:

@@ -14,7 +14,7 @@ from anyray.errors import AnyrayError
 from anyray.learning.card import Card
 from anyray.ops.connection import safe_key, tolerating
 from anyray.ops.turns import turn
-from anyray.ops.versions import DIGEST, model_folder, upload
+from anyray.ops.versions import DIGEST, check_files, upload
 from anyray.promotion.exposure import Exposure
 from anyray.promotion.identity import model_digest, weights_digest
 from anyray.promotion.outcome import Gate
@@ -79,6 +79,7 @@ class Registry:
             for double in set(doubles) - {self.holder("champion")}:
                 self.client.delete_model_version(self.name, double)
             self._finish_rollback()
+        check_files(self.client, self.versions()[first])
         return first
 
     def standing(self, number: str) -> Standing:
@@ -124,8 +125,8 @@ class Registry:
                     raise AnyrayError(
                         f"{self.name} has no earlier champion to go back to, so version {withdrawn} stays."
                     )
-                with model_folder(self.client, self.versions()[earlier]):  # it must still be whole
-                    self._tag(withdrawn, ROLLED_BACK, "started")
+                check_files(self.client, self.versions()[earlier])
+                self._tag(withdrawn, ROLLED_BACK, "started")
                 self._finish_rollback()
             return withdrawn, self.holder("champion")
 

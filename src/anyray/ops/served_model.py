@@ -1,10 +1,21 @@
 """The script that MLflow runs to serve a registered model. A copy of it is saved with each version."""
 
+import base64
 from pathlib import Path
 
 import pandas as pd
 from mlflow.models import set_model
 from mlflow.pyfunc.model import PythonModel, PythonModelContext
+
+
+def _contents(cell: object) -> bytes:
+    """MLflow decodes base64 for `dataframe_records`, but not for `inputs`. No image file is valid base64."""
+    if not isinstance(cell, bytes | bytearray | str):
+        return b""
+    try:
+        return base64.b64decode(cell, validate=True)
+    except ValueError:
+        return cell.encode(errors="replace") if isinstance(cell, str) else bytes(cell)
 
 
 class ServedModel(PythonModel):
@@ -17,7 +28,7 @@ class ServedModel(PythonModel):
         self, context: PythonModelContext, model_input: pd.DataFrame, params: object = None
     ) -> pd.DataFrame:
         """One row for each file. JSON has no NaN, so a file with a `problem` gets nulls."""
-        files = [bytes(cell) if isinstance(cell, bytes | bytearray) else b"" for cell in model_input["file"]]
+        files = [_contents(cell) for cell in model_input["file"]]
         answers = self.model.predict_bytes(files)[["score", "abnormal", "problem"]].astype(object)
         return answers.where(answers.notna(), None)
 

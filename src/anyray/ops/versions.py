@@ -44,6 +44,12 @@ def model_folder(client: "MlflowClient", version: "ModelVersion") -> Iterator[Pa
         yield folder
 
 
+def check_files(client: "MlflowClient", version: "ModelVersion") -> None:
+    """Raise unless the version can still be loaded, so that no alias ever moves to one that can't."""
+    with model_folder(client, version):
+        pass
+
+
 def read_exposure(client: "MlflowClient", version: "ModelVersion") -> Exposure:
     with _download(client, version, "exposure.json") as path:
         try:
@@ -56,10 +62,14 @@ def read_exposure(client: "MlflowClient", version: "ModelVersion") -> Exposure:
 
 @contextmanager
 def _download(client: "MlflowClient", version: "ModelVersion", path: str) -> Iterator[Path]:
-    from mlflow.artifacts import download_artifacts
+    from mlflow.artifacts import download_artifacts, list_artifacts
 
     if DIGEST not in version.tags:
         raise AnyrayError(f"Version {version.version} of {version.name} was not registered by anyray.")
     place = client.get_model_version_download_uri(version.name, version.version).removesuffix("/model")
+    if not list_artifacts(place, tracking_uri=client.tracking_uri):
+        raise AnyrayError(
+            f"The files of version {version.version} are gone. Restore them, or delete the version."
+        )
     with TemporaryDirectory() as scratch:
         yield Path(download_artifacts(f"{place}/{path}", dst_path=scratch, tracking_uri=client.tracking_uri))

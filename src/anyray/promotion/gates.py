@@ -14,8 +14,10 @@ from anyray.evaluation.scores import Scores
 from anyray.promotion.outcome import Gate
 
 
-def data_gate(validation: Mapping[str, Any]) -> Gate:
+def data_gate(validation: Mapping[str, Any], *, proven_on_phantoms: bool = False) -> Gate:
+    """`proven_on_phantoms`: the model learnt from real images, but some of its test images are synthetic."""
     failed = [check["name"] for check in validation["checks"] if not check["passed"]]
+    failed += ["no phantoms among a real model's test images"] if proven_on_phantoms else []
     passed = validation["passed"] and not failed
     detail = "All data checks passed." if passed else f"Data checks failed: {', '.join(failed)}."
     return Gate(name="data checks", passed=passed, detail=detail)

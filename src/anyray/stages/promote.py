@@ -52,7 +52,9 @@ def run(
 
     unproven = gating.unproven_machines(own, card.train_on, promote)
     fixed = [
-        gating.data_gate(read_json(validation)),
+        gating.data_gate(
+            read_json(validation), proven_on_phantoms=held.facts.synthetic and not card.synthetic
+        ),
         *gating.machine_gates(own, card.train_on, promote),
         gating.flip_gate(swept[(swept.variant == variant) & (swept.seed == seed)], promote),
     ]
