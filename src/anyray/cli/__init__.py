@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from anyray.cli import check, compare, lungs, predict, registry, study
+from anyray.cli import check, compare, kubeflow, lungs, predict, registry, study
 from anyray.errors import AnyrayError
 
 # Which extra installs each optional package.
@@ -38,6 +38,7 @@ for command in (
     lungs.train_chest_check,
 ):
     app.command()(command)
+app.add_typer(kubeflow.app, name="kubeflow")
 
 
 @app.command(

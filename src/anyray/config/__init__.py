@@ -1,9 +1,10 @@
 """params.yaml: the whole of a study's settings."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 from ruamel.yaml import YAML, YAMLError
 
 from anyray.config.base import Settings, explain, suggest
@@ -67,6 +68,16 @@ def parse_params(given: Any) -> Params:
         return Params.model_validate(given)
     except ValidationError as error:
         raise explain(error) from None
+
+
+def parse_sections(text: str, sections: Iterable[str]) -> Params:
+    """Only these sections, from JSON. The others are absent from the result."""
+    fields: dict[str, Any] = {key: Params.model_fields[key].rebuild_annotation() for key in sections}
+    try:
+        given = create_model("Sections", __base__=Settings, **fields).model_validate_json(text)
+    except ValidationError as error:
+        raise explain(error) from None
+    return Params.model_construct(**dict(given))
 
 
 def load_params(path: Path) -> Params:

@@ -19,6 +19,7 @@ class Stage:
     per_variant: bool = False  # takes --variant NAME, and sees only that entry of `variants`
 
 
+_ADDRESSES = ("images", "labels", "repo", "revision")
 _TRAINING = {
     "sections": ("variants", "repeats", "crop", "train"),
     "inputs": ("crops", "normalised"),
@@ -32,7 +33,22 @@ STAGES = {
         ("crop", "variants", "train", "sweep"),
     ),
     "phantoms": Stage("Generate synthetic chests and their label table."),
-    "snapshot": Stage("Copy the images and the label table, so that DVC versions them.", ("source",)),
+    "identify": Stage(
+        "Digest a container's code, your own weights and the pseudonym key, for Kubeflow's cache.",
+        ("crop", "train"),
+        outputs=("code", "weights", "key"),
+    ),
+    "resolve": Stage(
+        "Digest the contents of the images and the label table.",
+        ("source",),
+        outputs=("digest",),
+        options=(*_ADDRESSES, "hashes"),
+    ),
+    "snapshot": Stage(
+        "Copy the images and the label table, so that the study has one fixed version of them.",
+        ("source",),
+        options=(*_ADDRESSES, "digest"),
+    ),
     "ingest": Stage(
         "Read every file, match it with its label, and split the patients.",
         ("cohort",),

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from anyray.config import Params, load_params
+from anyray.config import Params, load_params, parse_sections
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 from anyray.files import whole
+from anyray.ops.kubeflow import executor
 from anyray.stages.catalogue import STAGES
 
 
@@ -20,6 +21,9 @@ def parser() -> argparse.ArgumentParser:
     for name, stage in STAGES.items():
         command = commands.add_parser(name, help=stage.summary, description=stage.summary, allow_abbrev=False)
         command.add_argument("--params", type=Path, default=Path("params.yaml"), metavar="FILE")
+        command.add_argument("--settings", metavar="JSON", help="the stage's sections, in place of --params")
+        command.add_argument("--expect-code", metavar="DIGEST", help="fail unless identify would give this")
+        command.add_argument("--executor-input", metavar="JSON", help="Kubeflow's description of the task")
         if stage.per_variant:
             command.add_argument("--variant", required=True, metavar="NAME")
         for flag in stage.inputs + stage.outputs:
@@ -45,7 +49,11 @@ def run_stage(arguments: Sequence[str]) -> None:
     given = vars(parser().parse_args(arguments))
     name = given.pop("stage")
     stage = STAGES[name]
-    sections = sections_for(name, load_params(given.pop("params")), given.pop("variant", None))
+    file, settings, task = given.pop("params"), given.pop("settings"), given.pop("executor_input")
+    if code := given.pop("expect_code"):
+        executor.require_code(code)
+    params = load_params(file) if settings is None else parse_sections(settings, stage.sections)
+    sections = sections_for(name, params, given.pop("variant", None))
     for path in [
         *(given[flag] for flag in stage.inputs),
         *(p for flag in stage.gathers for p in given[flag]),
@@ -58,3 +66,5 @@ def run_stage(arguments: Sequence[str]) -> None:
     with ExitStack() as stack:
         outputs = {flag: stack.enter_context(whole(given[flag])) for flag in stage.outputs}
         module.run(**sections, **given | outputs)
+    if task:
+        executor.write_receipt(task, {flag: given[flag] for flag in stage.outputs})

@@ -1,12 +1,24 @@
-"""Copy the images and the label table, so that DVC versions them."""
+"""Copy the images and the label table, so that the study has one fixed version of them."""
 
 from pathlib import Path
 
 from anyray.config.cohort import Source
-from anyray.ops.sources import copy_to
+from anyray.errors import AnyrayError
+from anyray.ops.sources import open_export
 
 
-def run(*, source: Source, out: Path) -> None:
-    (out / "images").mkdir(parents=True)
-    copy_to(source.images, out / "images")
-    copy_to(source.labels, out / f"labels{Path(source.labels).suffix.lower()}")
+def run(
+    *,
+    source: Source,
+    out: Path,
+    images: str | None = None,
+    labels: str | None = None,
+    repo: str | None = None,
+    revision: str | None = None,
+    digest: str | None = None,
+) -> None:
+    """With resolve's `digest`, other data is refused: it would be cached under the wrong name."""
+    with open_export(images or source.images, labels or source.labels, repo or "", revision or "") as export:
+        if digest and export.digest() != digest:
+            raise AnyrayError("The source has changed since this run began. Start a new run.")
+        export.copy_to(out)

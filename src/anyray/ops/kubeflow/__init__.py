@@ -1,0 +1,1 @@
+"""Kubeflow Pipelines. Only `executor` runs inside the containers, so it alone must do without kfp."""

@@ -1,0 +1,79 @@
+"""A file or folder on this machine."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from anyray.errors import AnyrayError
+from anyray.imaging.folders import list_files
+from anyray.ops.sources.items import Item
+
+Hasher = Callable[[Path], str]
+_UNREADABLE = "unreadable"
+
+
+def existing(address: str) -> Path:
+    if not (path := Path(address)).exists():
+        raise AnyrayError(f"There is nothing at {address}.")
+    return path
+
+
+def hash_anew(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, partial(hashlib.md5, usedforsecurity=False)).hexdigest()
+
+
+@contextmanager
+def remembering(folder: Path) -> Iterator[Hasher]:
+    """Hash as DVC does: a file is read again only if its inode, size or time has changed."""
+    from dvc_data.hashfile.hash_info import HashInfo
+    from dvc_data.hashfile.state import State
+    from dvc_objects.fs.local import localfs
+
+    def hasher(path: Path) -> str:
+        key = path.absolute().as_uri()  # any bytes may stand in a name
+        status = path.stat()
+        info = {"ino": status.st_ino, "mtime": status.st_mtime, "size": status.st_size}
+        _, known = state.get(key, localfs, info)
+        if known is None:
+            known = HashInfo("md5", hash_anew(path))
+            state.save(key, localfs, known, info)
+        return str(known.value)
+
+    with closing(State(tmp_dir=str(folder))) as state:
+        yield hasher
+
+
+def list_disk(address: str, hasher: Hasher = hash_anew) -> list[Item]:
+    root = existing(address)
+    files = list_files([root])
+    if files == [root]:
+        if (version := _version(root, hasher)) == _UNREADABLE:
+            raise AnyrayError(f"{address} cannot be read. Check its permissions.")
+        return [Item("", lambda: version, partial(shutil.copyfile, root))]
+    return [
+        Item(file.relative_to(root).as_posix(), partial(_version, file, hasher), partial(_copy, file))
+        for file in files
+    ]
+
+
+def _version(path: Path, hasher: Hasher) -> str:
+    with suppress(OSError):
+        if path.is_file():  # reading a named pipe would wait for ever
+            return hasher(path)
+    return _UNREADABLE
+
+
+def _copy(source: Path, target: Path) -> None:
+    """What can't be read becomes an empty file, so that the ledger sets it aside under its own name."""
+    try:
+        if source.is_file():
+            shutil.copyfile(source, target)
+            return
+    except OSError:
+        if _version(source, hash_anew) != _UNREADABLE:
+            raise
+    target.write_bytes(b"")
