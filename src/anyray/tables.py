@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import median_high
+from typing import Any
 
 import charset_normalizer
 import pandas as pd
@@ -88,7 +89,7 @@ def clean(cell: object) -> str:
     """A cell as text, without the padding and number formats that spreadsheets add."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    text = str(cell).strip().strip("\ufeff\u200b")
+    text = str(cell).strip("\0\ufeff\u200b").strip()
     if text.startswith('="') and text.endswith('"'):  # how exports keep Excel from dropping leading zeros
         text = text[2:-1]
     return unicodedata.normalize("NFC", text)
@@ -149,14 +150,15 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
             _refuse_huge_workbook(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        cells = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in visible]
+        sheets = [
+            rows for name in visible if (rows := _cells(book.get_sheet_by_name(name, load_merged_cells=True)))
+        ]
     except (AnyrayError, KeyboardInterrupt):
         raise
     except BaseException:  # a panic in calamine's Rust is no Exception
         raise AnyrayError(
-            "The workbook is damaged or has a password. Save it again, as xlsx or CSV."
+            "The workbook is damaged, has a password or is not Excel's. Save it again, as xlsx or CSV."
         ) from None
-    sheets = [[[clean(cell) for cell in row] for row in sheet] for sheet in cells if sheet]
     hits = [_header(sheet, known)[0][0] for sheet in sheets]
     best = [sheet for sheet, count in zip(sheets, hits, strict=True) if count == max(hits)]
     if len(best) > 1 and max(hits):
@@ -164,6 +166,15 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
             f"{len(best)} sheets of the workbook could be the table. Keep one, or hide the others."
         )
     return best[0] if best else []
+
+
+def _cells(sheet: Any) -> Rows:
+    """A cell that is merged down over several rows, as a patient's often is, holds for each of them."""
+    rows = [[clean(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if left == right else ():
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _refuse_huge_workbook(data: bytes) -> None:

@@ -52,7 +52,7 @@ def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
     columns = ["file", "status", "reason", "label", "machine", "split", "image", "rows", "notes"]
     lines = [
         (
-            entry.file,
+            entry.file.encode(errors="backslashreplace").decode(),  # a file's name need not be Unicode
             entry.status,
             f"{entry.cause}: {entry.detail}" if entry.detail else entry.cause,
             entry.label,

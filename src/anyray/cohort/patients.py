@@ -29,6 +29,7 @@ _HEADER_PLACEHOLDER = re.compile(r"0+|na|id|patient|patientid|test|dummy")
 def patient_id(text: str | None, placeholders: Collection[str] = (), *, header: bool = False) -> str:
     """The id without case, or "" if it names nobody. `000123` and `123` stay different."""
     text = " ".join((text or "").split()).casefold()
+    text = re.sub(r"^(\d+)\.0$", r"\1", text)  # as pandas writes a column of numbers with gaps
     if _PLACEHOLDER.fullmatch(plain(text)) or (header and _HEADER_PLACEHOLDER.fullmatch(plain(text))):
         return ""
     return "" if text in ("n/a", "#n/a", *(given.strip().casefold() for given in placeholders)) else text

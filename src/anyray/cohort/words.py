@@ -1,6 +1,7 @@
 """What the words in a label cell mean."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -46,7 +47,8 @@ _WRAPPING = re.compile(r"""^\{\s*["']choices["']\s*:|[\[\]{}"']""")  # a list as
 
 def word(text: str) -> str:
     """One spelling. Signs and question marks stay, as `-1` is not `1` and `normal?` is not `normal`."""
-    text = " ".join(re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", text).casefold().split())
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = " ".join(re.sub(r"_|(?<=[^\W\d])-(?=\w)", " ", text).split())
     if number := _WHOLE_NUMBER.fullmatch(text):
         return number[1]
     text = text.removesuffix(".")
