@@ -2,12 +2,13 @@ import re
 from html.parser import HTMLParser
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from anyray.config.evaluation import Evaluate
 from anyray.evaluation.results import Results
 from anyray.evaluation.scores import Scores
-from anyray.report.figures import calibration_bins
+from anyray.report.figures import ForestScale, calibration_bins
 from anyray.report.subgroups import find_shortcuts, subgroup_rows
 from tests.evaluation.studies import AWKWARD, cases, score_rows
 from tests.report.pages import report
@@ -121,6 +122,13 @@ def test_a_machine_or_a_view_that_gives_the_label_away_is_named(tmp_path):
     assert (view.machine, view.auc) == ("ward", pytest.approx((70 / 80 + 1) / 2))
     text = Page(report(tmp_path / "r", table)).text
     assert "The machine alone predicts the label" in text and "view alone predicts the label on ward" in text
+
+
+def test_one_long_bar_does_not_squash_the_forest_plot():
+    rows = [(0.01, -0.01, 0.03)] * 5 + [(0.2, -1, 1), (np.nan,) * 3]
+    scale = ForestScale.of(pd.DataFrame(rows, columns=["difference", "low", "high"]))
+    assert 0 in scale.ticks and -0.2 < scale.ticks[0] <= -0.01 and 0.2 < scale.ticks[-1] < 0.5
+    assert (scale.x(-1), scale.x(1)) == (scale.x(scale.ticks[0]), scale.x(scale.ticks[-1]))
 
 
 def test_calibrated_scores_lie_on_the_diagonal():

@@ -95,17 +95,19 @@ class Figures:
 
 @dataclass(frozen=True)
 class ForestScale:
-    """The axis that the forest plot's rows share. It always holds zero."""
+    """The axis that the forest plot's rows share. It holds zero and every point, but not the longest bars."""
 
     ticks: tuple[float, ...]
 
     @classmethod
     def of(cls, comparisons: pd.DataFrame) -> Self:
-        ends = np.nan_to_num(comparisons[["low", "high"]].to_numpy(float))
-        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(
-            ends.min(initial=-0.01), ends.max(initial=0.01)
-        )
+        tested = comparisons[["difference", "low", "high"]].astype(float).dropna()
+        reach = 3 * (tested["high"] - tested["low"]).median()
+        lows = tested["low"].clip(lower=tested["difference"] - reach)
+        highs = tested["high"].clip(upper=tested["difference"] + reach)
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(min([-0.01, *lows]), max([0.01, *highs]))
         return cls(tuple(round(float(tick), 6) + 0.0 for tick in ticks))
 
     def x(self, difference: float) -> str:
-        return f"{7 + 86 * (difference - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2f}%"
+        share = (difference - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return f"{7 + 86 * min(max(share, 0), 1):.2f}%"

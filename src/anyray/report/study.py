@@ -32,8 +32,9 @@ def _by(table: pd.DataFrame, outer: str) -> dict[str, dict[str, Row]]:
 
 
 def _lowest(table: pd.DataFrame, column: str) -> Row | None:
-    known = table.dropna(subset=column)
-    return known.loc[known[column].idxmin()].to_dict() if len(known) else None
+    """A tie goes to the machine that is worse in the other measures."""
+    ranked = table.sort_values(list(dict.fromkeys([column, "auc", "sensitivity", "specificity"])))
+    return ranked.iloc[0].to_dict() if len(ranked) else None
 
 
 def study_report(
@@ -78,8 +79,8 @@ def study_report(
         aucs=_by(results.auc, "machine"),
         comparisons=_by(results.comparisons, "machine"),
         tested=int((verdicts != UNTESTED).sum()),
-        better=results.comparisons[verdicts == BETTER].to_dict("records"),
-        worse=results.comparisons[verdicts == WORSE].to_dict("records"),
+        better=int((verdicts == BETTER).sum()),
+        worse=int((verdicts == WORSE).sum()),
         standing={BETTER: "below", WORSE: "above"},  # of the other variant
         forest=ForestScale.of(results.comparisons),
         pens=figures.pens,

@@ -53,10 +53,10 @@ class Shortcut:
 
 
 def find_shortcuts(scores: Scores, alpha: float, train_on: str) -> list[Shortcut]:
-    """Facts that alone reach an AUC of 0.6, beyond chance by Pearson's chi-squared test."""
+    """Facts that alone reach an AUC of 0.6, beyond chance by Pearson's chi-squared test and Holm's method."""
     trials: list[tuple[str, str | None, pd.DataFrame]] = [("machine", None, scores.cases)]
     trials += [("view", machine, part.cases) for machine, part in scores.by_machine(train_on)]
-    found = []
+    found, p_values = [], []
     for fact, machine, cases in trials:
         known = cases[cases[fact] != ""]
         groups, overall = known.groupby(fact)["label"], known["label"].mean()
@@ -64,8 +64,10 @@ def find_shortcuts(scores: Scores, alpha: float, train_on: str) -> list[Shortcut
             continue
         shares = groups.mean()
         chi_squared = (groups.size() * (shares - overall) ** 2).sum() / (overall * (1 - overall))
-        auc = stats.auc(known["label"], groups.transform("mean"))
-        if auc >= SHORTCUT_AUC and special.chdtrc(len(shares) - 1, chi_squared) < alpha:
-            most, least = (shares.idxmax(), shares.max()), (shares.idxmin(), shares.min())
-            found.append(Shortcut(fact, machine, auc, most, least))
-    return found
+        p_values.append(special.chdtrc(len(shares) - 1, chi_squared))
+        most, least = (shares.idxmax(), shares.max()), (shares.idxmin(), shares.min())
+        found.append(
+            Shortcut(fact, machine, stats.auc(known["label"], groups.transform("mean")), most, least)
+        )
+    adjusted = zip(found, stats.holm(p_values), strict=True)
+    return [shortcut for shortcut, p in adjusted if shortcut.auc >= SHORTCUT_AUC and p < alpha]
