@@ -42,6 +42,8 @@ _SYNONYMS = {
     "tb": "tuberculosis",
 }
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0*")
+# In prose such as `no consolidation, effusion or mass`, one word changes what all the others mean.
+_HEDGE = re.compile(r"\b(no|not|without|negative|rule|excluded?|possibl[ey]|suspected)\b|\?")
 _WRAPPING = re.compile(r"""^\{\s*["']choices["']\s*:|[\[\]{}"']""")  # a list as JSON or Python writes it
 
 
@@ -86,7 +88,9 @@ class Vocabulary:
             return known
         if re.fullmatch(r"[\d\s.,/-]+", cell):  # `0,5` is a number, not a list
             return Call.UNKNOWN
-        words = filter(None, map(word, re.split(r"[|;,/\n]", _WRAPPING.sub("", cell))))
+        words = set(map(word, re.split(r"[|;,/\n]", _WRAPPING.sub("", cell)))) - {""}
+        if any(_HEDGE.search(text) for text in words - self.meanings.keys()):
+            return Call.UNKNOWN
         return combine({self.meanings.get(text, self.otherwise) for text in words})
 
     def call_with_findings(self, label: str, findings: str) -> Call:
