@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 from anyray.config import Params, parse_params, read_yaml
 from anyray.errors import AnyrayError
 
-_TEMPLATES = Path(__file__).parent / "templates"
+TEMPLATES = Path(__file__).parent / "templates"
 _IGNORED = ("/.anyray/", "/models/", "/private/", "/results/", "/work/")
 _PHANTOM_STAGE = """stages:
   phantoms:
@@ -34,12 +34,12 @@ def study_files(preset: str, changes: Mapping[str, Any]) -> dict[str, str]:
     """The text of params.yaml and dvc.yaml. A preset is a set of changes to the commented template."""
     yaml, text = YAML(), io.StringIO()
     yaml.width = 1000
-    params = yaml.load(_TEMPLATES / "params.yaml")
-    _merge(params, read_yaml(_TEMPLATES / "presets.yaml")[preset])
+    params = yaml.load(TEMPLATES / "params.yaml")
+    _merge(params, read_yaml(TEMPLATES / "presets.yaml")[preset])
     _merge(params, changes)
     parse_params(params)
     yaml.dump(params, text)
-    stages = (_TEMPLATES / "dvc.yaml").read_text("utf-8")
+    stages = (TEMPLATES / "dvc.yaml").read_text("utf-8")
     if preset == "demo":
         stages = stages.replace("stages:\n", _PHANTOM_STAGE, 1)
     return {"params.yaml": text.getvalue(), "dvc.yaml": stages}
@@ -66,7 +66,7 @@ def write_study(folder: Path, preset: str, changes: Mapping[str, Any]) -> None:
 
 
 def is_demo(params: Params) -> bool:
-    return params.source.model_dump() == read_yaml(_TEMPLATES / "presets.yaml")["demo"]["source"]
+    return params.source.model_dump() == read_yaml(TEMPLATES / "presets.yaml")["demo"]["source"]
 
 
 def study_name(folder: Path) -> str:

@@ -40,7 +40,7 @@ def blur(x: Tensor, sigma: Amount) -> Tensor:
     shrink = int(sigmas.min() / _WIDEST_DIRECT_BLUR * 2)
     if shrink > 1:
         small = blur(F.avg_pool2d(x, shrink, ceil_mode=True), sigmas / shrink)
-        return F.interpolate(small, x.shape[2:], mode="bilinear")
+        return F.interpolate(small, scale_factor=shrink, mode="bilinear")[..., : x.shape[2], : x.shape[3]]
     radius = math.ceil(3 * sigmas.max())
     offsets = torch.arange(-radius, radius + 1).abs()
     taps = (-0.5 * (offsets / sigmas) ** 2).clamp(min=-20).exp() * (offsets <= (3 * sigmas).ceil())

@@ -78,9 +78,9 @@ class UnsharpMask(Normalisation):
 class XmStretch(Normalisation):
     """XM's histogram step: an iterative stretch, with black at the darkest of the lungs.
 
-    The range is cut into `bins`. Bins at either end that hold under `sparse` times an even share are
-    trimmed, and the rest is cut again, until the limits settle or a tail has lost `max_trim` of the
-    pixels. Black then moves up to the `lung_floor` quantile of the pixels inside the lungs.
+    The range is cut into `bins`. At each end, the longest run of bins that holds under `sparse` times an
+    even share is trimmed, and the rest is cut again, until the limits settle or a tail has lost `max_trim`
+    of the pixels. Black then moves up to the `lung_floor` quantile of the pixels inside the lungs.
     """
 
     bins: int = Field(64, ge=4, le=1024)
@@ -101,11 +101,13 @@ class XmStretch(Normalisation):
         highest_low, lowest_high = level_at(below, self.max_trim), level_at(below, 1 - self.max_trim)
         low, high = level_at(below, 0), level_at(below, 1 - 1e-7)
         cuts = torch.arange(self.bins + 1, device=below.device)
+        allowed = self.sparse * cuts / self.bins
         while True:  # the limits are integers, and only move inwards
             edges = low + (high + 1 - low) * cuts // self.bins
-            dense = (below.gather(1, edges).diff() >= self.sparse / self.bins).byte()
-            first = edges.gather(1, dense.argmax(1, keepdim=True))
-            last = edges.gather(1, self.bins - dense.flip(1).argmax(1, keepdim=True)) - 1
+            mass = below.gather(1, edges)
+            dark, bright = mass - mass[:, :1], mass[:, -1:] - mass.flip(1)
+            first = edges.gather(1, ((dark <= allowed) * cuts).amax(1, keepdim=True))
+            last = edges.gather(1, self.bins - ((bright <= allowed) * cuts).amax(1, keepdim=True)) - 1
             first, last = first.minimum(highest_low), last.maximum(lowest_high)
             if first.equal(low) and last.equal(high):
                 return low, high

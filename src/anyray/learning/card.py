@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ValidationError
-
 from anyray.config.base import Choice, Settings
 from anyray.config.crop import Crop
 from anyray.errors import AnyrayError
+from anyray.files import read_json
 
 
 class Card(Settings):
@@ -37,14 +36,15 @@ class Card(Settings):
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            return cls.model_validate_json((folder / "model.json").read_bytes())
+            stored = read_json(folder / "model.json")
+            if stored["format"] != 1:
+                raise AnyrayError(f"The model in {folder} needs a newer anyray.")
+            return cls.model_validate(stored)
         except (FileNotFoundError, NotADirectoryError):
             raise AnyrayError(
                 f"{folder} is not a model. A study keeps them in models/VARIANT/seed-N."
             ) from None
-        except ValidationError as error:
-            if any(fault["loc"] == ("format",) for fault in error.errors()):
-                raise AnyrayError(f"The model in {folder} needs a newer anyray.") from None
+        except (ValueError, KeyError, TypeError):
             raise AnyrayError(f"The model.json in {folder} is damaged.") from None
 
     def write(self, folder: Path) -> None:

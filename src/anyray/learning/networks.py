@@ -6,6 +6,7 @@ from pathlib import Path
 import timm
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from anyray.config.base import suggest
@@ -48,15 +49,20 @@ class Classifier(nn.Module):
         config = pretrained_config(backbone)
         with _GLOBAL_RANDOM_STATE, torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
-            self.backbone = timm.create_model(
-                backbone,
-                pretrained=weights is not None,
-                pretrained_cfg_overlay={"file": str(weights), "custom_load": False} if weights else None,
-                in_chans=channels,
-                num_classes=classes,
-                img_size=size if config.fixed_input_size else None,
-                drop_rate=0.0,
-            )
+            try:
+                self.backbone = timm.create_model(
+                    backbone,
+                    pretrained=weights is not None,
+                    pretrained_cfg_overlay={"file": str(weights), "custom_load": False} if weights else None,
+                    in_chans=channels,
+                    num_classes=classes,
+                    img_size=size if config.fixed_input_size else None,
+                    drop_rate=0.0,
+                )
+            except (RuntimeError, SafetensorError):
+                if weights is None:
+                    raise
+                raise AnyrayError(f"{weights} is damaged, or doesn't fit the backbone {backbone}.") from None
         for parameter in self.backbone.get_classifier().parameters():
             nn.init.zeros_(parameter)
         self.standardise = Standardise(config.mean, config.std, channels)

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+import torch
+
+from anyray.imaging import physics
+from anyray.imaging.augmentations import AUGMENTATIONS
+from anyray.imaging.machines import PROFILES, Machine, random_machines
+from anyray.imaging.phantoms import phantom
+
+CHEST = torch.from_numpy(phantom(np.random.default_rng(0), 100, False).pixels)[None, None]
+
+
+def chance(seed=0):
+    return torch.Generator().manual_seed(seed)
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_a_profile_changes_the_picture_but_keeps_the_chest(name):
+    before = CHEST.clone()
+    shown = PROFILES[name](CHEST, chance())
+    assert CHEST.equal(before)
+    assert shown.equal(PROFILES[name](CHEST, chance()))
+    assert 0 <= shown.min() < shown.max() <= 1
+    assert (shown - CHEST).abs().mean() > 0.02
+    assert np.corrcoef(shown.flatten(), CHEST.flatten())[0, 1] > 0.4
+
+
+def test_neutral_settings_change_nothing():
+    neutral = Machine(heel=(0, 0), scatter=0, blur=0, quantum_noise=0, band_gains=(1, 1, 1), gamma=1)
+    torch.testing.assert_close(neutral(CHEST, chance()), CHEST, atol=1e-5, rtol=0)
+
+
+def test_training_never_draws_a_held_out_effect():
+    assert not any(random_machines(8, chance(seed)).held_out for seed in range(20))
+    assert sum(profile.held_out for profile in PROFILES.values()) == len(PROFILES) / 2
+
+
+def test_scatter_and_low_dose_hit_dense_parts_hardest():
+    halves = torch.cat([torch.full((1, 1, 160, 80), 0.2), torch.full((1, 1, 160, 80), 0.8)], 3)
+    change = (physics.scatter(halves, 0.4) - halves)[0, 0, 80]
+    assert -change[85] > 2 * change[74] > 0
+    noise = physics.quantum_noise(halves, 0.01, chance()) - halves
+    # Counting statistics: the spread of the logarithm goes as 1 / sqrt(photons).
+    assert noise[..., 80:].std() / noise[..., :80].std() == pytest.approx(np.exp(3 * 0.6) ** 0.5, rel=0.03)
+
+
+def test_compression_with_a_fine_step_loses_nothing():
+    torch.testing.assert_close(physics.compress(CHEST, 1e-6), CHEST, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("name", AUGMENTATIONS)
+def test_an_augmentation_follows_its_generator_and_varies_each_image(name):
+    augmentation, batch = AUGMENTATIONS[name](), CHEST.repeat(4, 1, 1, 1)
+    first, again = (augmentation.after(augmentation.before(batch, chance()), chance()) for _ in "12")
+    assert first.equal(again)
+    assert 0 <= first.min() < first.max() <= 1 + 1e-6
+    assert first[0].equal(first[1]) == (name == "none")

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+import torch
+
+from anyray.config.learning import Variant
+from anyray.imaging.machines import PROFILES
+from anyray.imaging.normalisations import NORMALISATIONS
+from anyray.learning import loop, stepping
+from anyray.learning.devices import use_device
+from anyray.learning.heatmaps import heatmap
+from anyray.learning.model import Model
+from anyray.learning.objectives import OBJECTIVES
+from anyray.learning.sweep import Condition, sweep
+from anyray.store import ImageSet
+from tests import models
+from tests.learning.tasks import Stripes, finish, training
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+
+
+@pytest.fixture
+def gpu():
+    return use_device("cuda")
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16", "float16"])
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_every_objective_learns_in_every_precision(gpu, objective, precision):
+    done = finish(training(OBJECTIVES[objective](), device=gpu, steps=100, precision=precision))
+    assert Stripes(gpu).accuracy(done.network) > 0.9
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_replayed_steps_side_by_side_equal_plain_ones(gpu, objective, monkeypatch):
+    def fresh(seed):
+        return training(OBJECTIVES[objective](), seed=seed, device=gpu, precision="float32", optimiser="sgd")
+
+    replayed = [fresh(seed) for seed in range(3)]
+    assert sum(loop.side_by_side([iter(each) for each in replayed], gpu)) == 36
+    monkeypatch.setattr(stepping, "_STEPS_BEFORE_CAPTURE", -1)
+    for seed, each in enumerate(replayed):
+        plain = finish(fresh(seed))
+        torch.testing.assert_close(
+            each.network.state_dict(), plain.network.state_dict(), atol=1e-4, rtol=1e-3
+        )
+
+
+def test_float16_training_resumes(gpu, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    options = {"device": gpu, "checkpoint": tmp_path / "state", "precision": "float16", "steps": 100}
+    list(zip(range(21), training(OBJECTIVES["dst"](), **options), strict=False))
+    resumed = training(OBJECTIVES["dst"](), **options)
+    assert resumed.state.step == 20
+    assert Stripes(gpu).accuracy(finish(resumed).network) > 0.9
+
+
+@pytest.mark.parametrize("name", NORMALISATIONS)
+def test_normalisations_agree_with_the_cpu(gpu, name):
+    crops = ImageSet.open(models.prepared() / "crops")
+    x, masks = (torch.from_numpy(crops.read(array, slice(4)))[:, None] for array in ("pixels", "masks"))
+    x, normalise = x.float() / 65535, NORMALISATIONS[name]()
+    torch.testing.assert_close(
+        normalise(x.to(gpu), masks.to(gpu)).cpu(), normalise(x, masks), atol=1e-4, rtol=0
+    )
+
+
+def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(gpu, tmp_path):
+    settings = models.TRAIN.model_copy(update={"device": "cuda", "steps": 60})
+    folder = (
+        models.train_models(tmp_path, Variant(normalisation="xm", augmentation="xm"), settings) / "seed-0"
+    )
+    images = ImageSet.open(models.prepared() / "frames")
+    frames, model = images.read("frames", slice(None)), Model.load(folder, gpu)
+    expected = Model.load(folder).score_frames(frames)[0]
+    np.testing.assert_allclose(model.score_frames(frames)[0], expected, atol=1e-3)
+    shown = [Condition("clean"), *(Condition("machine", name) for name in PROFILES)]
+    (table,) = sweep([model], images, np.ones((1, len(images)), bool), shown)
+    np.testing.assert_allclose(table.query("effect == 'clean'")["score"], expected, atol=1e-3)
+    assert 0 <= heatmap(model, frames[1]).max() <= 1

@@ -1,0 +1,88 @@
+import pytest
+import timm
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+from anyray.config import read_yaml
+from anyray.config.learning import Train
+from anyray.errors import AnyrayError
+from anyray.learning.folding import fold_batch_norm
+from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.objectives import Objective
+from anyray.learning.splitting import split
+from anyray.learning.stepping import Stepper
+from anyray.studies import TEMPLATES
+from tests.learning.tasks import CPU
+
+FAMILIES = ["resnet18", "resnet26d", "tf_efficientnet_b0", "mobilenetv3_small_100", "tf_efficientnet_b6"]
+
+
+def lived_in(backbone):
+    """A network whose head and BatchNorm statistics are no longer at their start."""
+    network, x = (
+        Classifier(backbone, 64),
+        torch.rand(4, 1, 64, 64, generator=torch.Generator().manual_seed(0)),
+    )
+    nn.init.normal_(
+        network.backbone.get_classifier().weight, std=0.1, generator=torch.Generator().manual_seed(0)
+    )
+    with torch.no_grad():
+        network(x)
+    return network.eval().requires_grad_(False), x
+
+
+@pytest.mark.parametrize("backbone", FAMILIES)
+def test_the_halves_meet_at_stride_8_and_make_the_whole(backbone):
+    network, x = lived_in(backbone)
+    encoder, rest = split(network, 8)
+    assert encoder(x).shape[2:] == (8, 8)
+    assert rest(encoder(x)).equal(network(x))
+
+
+def test_a_backbone_that_cannot_be_split_says_so():
+    with pytest.raises(AnyrayError, match="can't split a VisionTransformer"):
+        split(Classifier("test_vit", 64), 8)
+
+
+@pytest.mark.parametrize("backbone", FAMILIES[:4])
+def test_folding_removes_batch_norm_and_keeps_the_answer(backbone):
+    network, x = lived_in(backbone)
+    folded = fold_batch_norm(network, 64)
+    assert not any(isinstance(layer, nn.BatchNorm2d) for layer in folded.modules())
+    torch.testing.assert_close(folded(x), network(x), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("backbone", ["test_vit", "test_convnext", "test_byobnet", "test_nfnet"])
+def test_other_backbones_run(backbone):
+    network, x = lived_in(backbone)
+    torch.testing.assert_close(fold_batch_norm(network, 64)(x), network(x), atol=1e-4, rtol=1e-4)
+
+
+def test_the_paper_presets_network_takes_a_training_step():
+    settings = Train(**read_yaml(TEMPLATES / "presets.yaml")["paper"]["train"])
+    network = Classifier(settings.backbone, 512)
+    stepper = Stepper(Objective().learner(network), settings, CPU)
+    x, y = torch.rand(settings.batch, 1, 128, 128), torch.arange(settings.batch) % 2
+    assert stepper(0, x, y, torch.rand(len(x)))["loss"] == pytest.approx(0.6931, abs=1e-4)
+    # Adam's first step moves a weight by the learning rate.
+    assert network.backbone.classifier.weight.abs().max().item() == pytest.approx(0.003, rel=1e-3)
+
+
+def test_colour_weights_from_a_file_are_adapted_to_grey(tmp_path):
+    colour = timm.create_model("test_resnet").state_dict()
+    save_file(colour, file := tmp_path / "own.safetensors")
+    network = Classifier("test_resnet", 64, weights=starting_weights("test_resnet", str(file)))
+    torch.testing.assert_close(
+        network.backbone.conv1[0].weight, colour["conv1.0.weight"].sum(1, keepdim=True)
+    )
+    with pytest.raises(AnyrayError, match="doesn't fit"):
+        Classifier("resnet18", 64, weights=file)
+
+
+def test_pickled_weights_and_unknown_backbones_are_refused(tmp_path):
+    (tmp_path / "own.pth").touch()
+    with pytest.raises(AnyrayError, match="safetensors"):
+        starting_weights("resnet18", str(tmp_path / "own.pth"))
+    with pytest.raises(AnyrayError, match="Did you mean 'resnet18'"):
+        Classifier("resnett18", 64)
