@@ -72,7 +72,7 @@ def test_first_better_repeated_and_rolled_back(mlflow_client, study, registry, c
     rollback = CliRunner().invoke(app, ["rollback", "--model", registry.name])
     assert rollback.exit_code == 0 and "Version 1 is the champion" in rollback.stdout
     again = study.promote("good")
-    assert not again["promoted"] and list(failed(again)) == [("not rolled back", None)]
+    assert not again["promoted"] and list(failed(again)) == [("rollback history", None)]
     assert aliases(registry) == {"champion": "1", "challenger": "2"}
     assert anyray.load(f"models:/{registry.name}@champion").card.slope < 0
 

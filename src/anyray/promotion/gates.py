@@ -81,8 +81,8 @@ def flip_gate(sweep: pd.DataFrame, rules: Promote) -> Gate:
         return Gate(name="flip rate", passed=False, detail="The sweep tried no simulated machine.")
     rate, each = rows.flipped.mean(), rows.groupby("level", observed=True).flipped.mean()
     detail = (
-        f"{rate:.1%} of calls change on simulated machines, and {each.max():.1%} on the worst, "
-        f"{each.idxmax()}. The limit is {rules.max_flip_rate * 100:g}%."
+        f"Averaged over the simulated machines, {rate:.1%} of calls change. "
+        f"The limit is {rules.max_flip_rate * 100:g}%. The worst is {each.idxmax()}, at {each.max():.1%}."
     )
     return Gate(name="flip rate", passed=bool(rate <= rules.max_flip_rate), detail=detail)
 

@@ -71,7 +71,7 @@ def run(
             standing, gates = registry.standing(version), list(fixed)
             if standing.rolled_back_as:
                 detail = f"This model was rolled back as version {standing.rolled_back_as}."
-                gates.append(Gate(name="not rolled back", passed=False, detail=detail))
+                gates.append(Gate(name="rollback history", passed=False, detail=detail))
             elif standing.rival:
                 gates += _against(registry, standing.rival, own, learnt, held, promote)
             if registry.settle(version, standing, gates, facts):
