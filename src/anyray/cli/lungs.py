@@ -48,7 +48,7 @@ def train_lungs(
 def train_chest_check(
     images: Annotated[list[Path], typer.Option(help="Upright frontal chests. May be repeated.")],
     out: Out,
-    steps: Steps = 7000,
+    steps: Steps = 6000,
     seed: Seed = 0,
 ) -> None:
     """Train the network that tells upright frontal chests from all else."""

@@ -87,7 +87,7 @@ class SmallNet(nn.Module):
                 and len(module) > 1
                 and isinstance(module[1], nn.BatchNorm2d)
             ):
-                fused = nn.utils.fuse_conv_bn_eval(module[0], module[1])  # type: ignore[type-var]
+                fused = nn.utils.fuse_conv_bn_eval(module[0], module[1])
                 weights.update(fused.state_dict(prefix=f"{name}.0."))
         return self._holding({name: value.half() for name, value in weights.items()})
 

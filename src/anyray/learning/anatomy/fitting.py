@@ -45,7 +45,7 @@ def predict(net: SmallNet, inputs: Tensor) -> Tensor:
 
 def fit(kind: type[Net], loss_at: Callable[[Net, int], Tensor], steps: int, what: str) -> Net:
     """AdamW with a short warm-up and a linear decay. `loss_at` takes the network and the step."""
-    net = kind(trainable=True).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net = kind(trainable=True).to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), 5e-3, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.03 * steps + 1), 1 - step / steps)

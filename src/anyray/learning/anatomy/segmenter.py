@@ -40,7 +40,10 @@ def _loss(net: Segmenter, batch: Chests) -> Tensor:
     dice = 2 * (lungs * masks).sum((1, 2, 3)) / ((lungs + masks).sum((1, 2, 3)) + 1)
     boxes = enclose(lungs)
     box_error = (boxes - enclose(masks)).abs().clamp(max=0.1).mean()
-    disagreement = F.l1_loss(*lungs.chunk(2)) + F.l1_loss(*boxes.chunk(2)).clamp(max=0.03)
+    half = len(lungs) // 2
+    disagreement = F.l1_loss(lungs[:half], lungs[half:]) + F.l1_loss(boxes[:half], boxes[half:]).clamp(
+        max=0.03
+    )
     return F.binary_cross_entropy_with_logits(logits, masks) + 1 - dice.mean() + box_error + disagreement
 
 

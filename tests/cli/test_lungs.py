@@ -1,0 +1,81 @@
+import re
+
+import cv2
+import numpy as np
+import pytest
+import torch
+
+from anyray.cli.lungs import train_chest_check, train_lungs
+from anyray.config.crop import Crop
+from anyray.errors import AnyrayError
+from anyray.imaging.chest import ChestCheck
+from anyray.imaging.cropping import Cropper
+from anyray.imaging.levels import to_levels
+from anyray.learning.anatomy.examples import make_phantoms
+
+CHESTS = make_phantoms(8, seed=5)
+
+
+@pytest.fixture
+def folders(tmp_path):
+    images, masks = tmp_path / "images", tmp_path / "masks"
+    images.mkdir()
+    masks.mkdir()
+    for index, (image, mask) in enumerate(zip(to_levels(CHESTS.images), CHESTS.masks[:, 0], strict=True)):
+        cv2.imwrite(images / f"1.2.{index}.png", image)
+        cv2.imwrite(masks / f"1.2.{index}{'_mask' * (index % 2)}.png", mask.byte().numpy() * (1 + index))
+    for folder in (images, masks):
+        (folder / "Thumbs.db").write_bytes(b"junk")
+    return images, masks
+
+
+def test_a_users_segmenter_learns_and_is_used(folders, tmp_path, capsys):
+    out = tmp_path / "mine.safetensors"
+    train_lungs(*folders, out, steps=70)
+    assert float(re.search(r"mean (\d\.\d+)", capsys.readouterr().out)[1]) > 0.8
+    own, shipped = (Cropper.load(Crop(segmenter=name)).crop(CHESTS.images).boxes for name in (str(out), None))
+    assert 0 < (own - shipped).abs().mean() < 0.05
+
+
+def test_the_seed_decides_the_weights(folders, tmp_path):
+    for name, seed in (("a", 0), ("b", 0), ("c", 1)):
+        train_lungs(*folders, tmp_path / name, unlabelled=[folders[0]], steps=3, seed=seed)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() != (tmp_path / "c").read_bytes()
+
+
+def test_a_retrained_check_learns(folders, tmp_path):
+    train_chest_check([folders[0]], tmp_path / "chest.safetensors", steps=70)
+    upright = (
+        ChestCheck.load(tmp_path).net.look(torch.cat([CHESTS.images, 1 - CHESTS.images])).softmax(1)[:, 0]
+    )
+    assert upright[:8].min() > upright[8:].max()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda images, masks: (images / "1.2.0.png").unlink(), "name of 0 images"),
+        (lambda images, masks: (images / "1.2.0.jpg").touch(), "name of 2 images"),
+        (lambda images, masks: (masks / "1.2.0_mask.png").touch(), "masks of one image"),
+        (lambda images, masks: (masks / "1.2.0.png").unlink(), "at least 8 masks"),
+        (lambda images, masks: (images / "1.2.0.png").write_bytes(b""), "cannot be used"),
+        (lambda images, masks: (masks / "1.2.0.png").write_bytes(b""), "cannot be read"),
+        (lambda images, masks: cv2.imwrite(masks / "1.2.0.png", np.zeros((9, 9), "u1")), "black background"),
+        (
+            lambda images, masks: cv2.imwrite(masks / "1.2.0.png", 1 - np.eye(9, dtype="u1")),
+            "black background",
+        ),
+        (lambda images, masks: cv2.imwrite(masks / "1.2.0.png", np.eye(9, 20, dtype="u1")), "proportions"),
+        (lambda images, masks: masks.rename(masks.with_name("moved")), "no folder"),
+    ],
+)
+def test_mistakes_are_named_before_training(folders, tmp_path, spoil, message):
+    spoil(*folders)
+    with pytest.raises(AnyrayError, match=message):
+        train_lungs(*folders, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_existing_file_is_kept(folders):
+    with pytest.raises(AnyrayError, match="already there"):
+        train_lungs(*folders, folders[1] / "1.2.0.png")

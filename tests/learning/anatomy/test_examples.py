@@ -1,0 +1,34 @@
+import pytest
+import torch
+
+from anyray.imaging.boxes import ramp
+from anyray.learning.anatomy import impostors
+from anyray.learning.anatomy.disease import sicken
+from anyray.learning.anatomy.examples import make_others, make_phantoms
+from anyray.learning.anatomy.fitting import seeded
+from anyray.learning.anatomy.variety import expose, place
+
+CHESTS = make_phantoms(12, seed=2)
+
+
+def test_masks_move_with_their_images():
+    with seeded(0):
+        images, masks = place(CHESTS.masks, CHESTS.masks, 96)
+    assert (ramp(masks, 0.98, 1) * (1 - images)).max() < 0.05
+    assert masks.mean((1, 2, 3)).min() > 0.03
+
+
+def test_disease_brightens_the_lungs_and_little_else():
+    with seeded(0):
+        change = sicken(*CHESTS) - CHESTS.images
+    assert change[CHESTS.masks > 0].mean() > 0.05
+    assert change[..., -4:, :].abs().mean() < 0.002
+
+
+@pytest.mark.parametrize("lungs_found", [True, False])
+@pytest.mark.parametrize("make", [sicken, *dict.fromkeys(impostors.KINDS)])
+def test_made_images_stay_in_range(make, lungs_found):
+    with seeded(1):
+        made = torch.cat([make(CHESTS.images, CHESTS.masks * lungs_found), make_others(4, seed=1)])
+        made = expose(place(made, made, 64)[0])
+    assert made.shape == (16, 1, 64, 64) and made.min() >= 0 and made.max() <= 1
