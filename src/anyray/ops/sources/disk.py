@@ -35,8 +35,7 @@ def remembering(folder: Path) -> Iterator[Hasher]:
 
     def hasher(path: Path) -> str:
         key = path.absolute().as_uri()  # any bytes may stand in a name
-        status = path.stat()
-        info = {"ino": status.st_ino, "mtime": status.st_mtime, "size": status.st_size}
+        info = localfs.info(str(path))
         _, known = state.get(key, localfs, info)
         if known is None:
             known = HashInfo("md5", hash_anew(path))

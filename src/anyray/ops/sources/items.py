@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,10 +22,14 @@ def is_one_file(items: Sequence[Item]) -> bool:
     return len(items) == 1 and not items[0].name
 
 
+def folders_of(names: Iterable[str]) -> set[str]:
+    return {name[:end] for name in names for end, letter in enumerate(name) if letter == "/"}
+
+
 def places(names: Sequence[str]) -> list[str]:
     """A relative path for each name, no two alike and none below another. Ordinary names stay as they are."""
     wanted = ["/".join(map(_safe_part, name.split("/"))) for name in names]
-    folders = {path[:end] for path in wanted for end, letter in enumerate(path) if letter == "/"}
+    folders = folders_of(wanted)
     kept = {name for name, path in zip(names, wanted, strict=True) if name == path} - folders
     taken, chosen = folders | kept, []
     for name, path in zip(names, wanted, strict=True):

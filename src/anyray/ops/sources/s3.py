@@ -12,7 +12,7 @@ from botocore import exceptions as faults
 from botocore.config import Config
 
 from anyray.errors import AnyrayError
-from anyray.ops.sources.items import Item
+from anyray.ops.sources.items import Item, folders_of
 
 CONNECTIONS = 16
 _ATTEMPTS = 8  # about half a minute in all, which outlasts a restart; AWS_MAX_ATTEMPTS overrides it
@@ -60,7 +60,7 @@ def _all(client: Any, bucket: str, key: str) -> list[Item]:
     prefix = key.removesuffix("/") + "/" if key else ""
     pages = client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix)
     entries = [entry for page in pages for entry in page.get("Contents", ())]
-    folders = {entry["Key"].rpartition("/")[0] for entry in entries}
+    folders = folders_of(entry["Key"] for entry in entries)
     return [
         _item(client, bucket, entry["Key"], entry["Key"].removeprefix(prefix), entry["ETag"])
         for entry in entries

@@ -1,0 +1,159 @@
+# PIPELINE DEFINITION
+# Name: train
+# Description: Train one variant's seeds.
+# Inputs:
+#    checkpoints: str [Default: '']
+#    crops: system.Dataset
+#    expect_code: str [Default: '']
+#    normalised: system.Dataset
+#    salt: str [Default: '']
+#    seeds: str [Default: '']
+#    settings: str
+#    variant: str
+# Outputs:
+#    out: system.Model
+components:
+  comp-train:
+    executorLabel: exec-train
+    inputDefinitions:
+      artifacts:
+        crops:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        normalised:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        checkpoints:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        seeds:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants,
+            repeats, crop, train.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+deploymentSpec:
+  executors:
+    exec-train:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --seeds={{$.inputs.parameters['seeds']}}
+        - --checkpoints={{$.inputs.parameters['checkpoints']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --crops={{$.inputs.artifacts['crops'].path}}
+        - --normalised={{$.inputs.artifacts['normalised'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - train
+        image: anyray-cuda:latest
+pipelineInfo:
+  name: train
+root:
+  dag:
+    outputs:
+      artifacts:
+        out:
+          artifactSelectors:
+          - outputArtifactKey: out
+            producerSubtask: train
+    tasks:
+      train:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-train
+        inputs:
+          artifacts:
+            crops:
+              componentInputArtifact: crops
+            normalised:
+              componentInputArtifact: normalised
+          parameters:
+            checkpoints:
+              componentInputParameter: checkpoints
+            expect_code:
+              componentInputParameter: expect_code
+            salt:
+              componentInputParameter: salt
+            seeds:
+              componentInputParameter: seeds
+            settings:
+              componentInputParameter: settings
+            variant:
+              componentInputParameter: variant
+        taskInfo:
+          name: train
+  inputDefinitions:
+    artifacts:
+      crops:
+        artifactType:
+          schemaTitle: system.Dataset
+          schemaVersion: 0.0.1
+      normalised:
+        artifactType:
+          schemaTitle: system.Dataset
+          schemaVersion: 0.0.1
+    parameters:
+      checkpoints:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
+      expect_code:
+        defaultValue: ''
+        description: The `code` that identify gave in this image. With other code,
+          the task fails.
+        isOptional: true
+        parameterType: STRING
+      salt:
+        defaultValue: ''
+        description: Any text. It only enters the cache's key.
+        isOptional: true
+        parameterType: STRING
+      seeds:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
+      settings:
+        description: 'A JSON object with these sections of params.yaml: variants,
+          repeats, crop, train.'
+        parameterType: STRING
+      variant:
+        parameterType: STRING
+  outputDefinitions:
+    artifacts:
+      out:
+        artifactType:
+          schemaTitle: system.Model
+          schemaVersion: 0.0.1
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

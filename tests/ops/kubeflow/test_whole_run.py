@@ -1,0 +1,170 @@
+"""The tiny study, pushed to git and MinIO, then run by KFP's own orchestrator against infra/'s MLflow."""
+
+import json
+import urllib.error
+import urllib.request
+from types import SimpleNamespace
+
+import docker
+import pytest
+from ruamel.yaml import YAML
+from typer.testing import CliRunner
+
+from anyray.cli import app
+from anyray.errors import AnyrayError
+from anyray.files import read_json
+from tests.ops.kubeflow.engine import Buildah, Processes, real_images
+from tests.services import GIT_TOKEN, git_server, infra_mlflow, minio  # noqa: F401
+from tests.study import command, copy_study, finished_study  # noqa: F401
+
+pytestmark = [pytest.mark.timeout(1800), pytest.mark.xdist_group("kubeflow")]
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def pushed(finished_study, minio, tmp_path_factory):  # noqa: F811
+    study = copy_study(finished_study, tmp_path_factory.mktemp("pushed") / "tiny")
+    images = real_images() or ["anyray-cpu:latest", "anyray-cuda:latest"]
+    params = YAML().load(study / "params.yaml")
+    params["kubeflow"] = {"cpu": {"image": images[0]}, "gpu": {"image": images[1], "count": 0}}
+    YAML().dump(params, study / "params.yaml")
+    command("dvc", "remote", "add", "--default", "minio", minio.bucket(), cwd=study)
+    command("dvc", "push", cwd=study, **minio.variables)
+    command("git", "add", "--all", cwd=study)
+    command("git", "commit", "--message", "Run the study", cwd=study)
+    return study
+
+
+@pytest.fixture(scope="module")
+def kubeflow(pushed, minio, infra_mlflow, tmp_path_factory):  # noqa: F811
+    """The first run, which reads the study's own snapshot from git and DVC, and the means to start more."""
+    engine = (Buildah if real_images() else Processes)(tmp_path_factory.mktemp("engine"))
+
+    def run(*options, lose=None):
+        engine.started, engine.lose = [], lose
+        return CliRunner().invoke(app, ["kubeflow", "run", "--local", str(pushed), *options])
+
+    with pytest.MonkeyPatch.context() as patch, git_server(pushed) as repo:
+        patch.setattr(docker, "from_env", lambda: engine)
+        for name, value in (minio.variables | infra_mlflow | {"ANYRAY_GIT_TOKEN": GIT_TOKEN}).items():
+            patch.setenv(name, value)
+        first = run("--repo", repo)
+        assert first.exit_code == 0, f"{first.output}\n{first.exception!r}"
+        (folder,) = pushed.glob(".anyray/kubeflow/anyray-tiny-*")
+        yield SimpleNamespace(
+            run=run, repo=repo, engine=engine, folder=folder, log=first.output, started=engine.started
+        )
+
+
+def test_a_fresh_clone_pulls_the_study(pushed, minio, tmp_path):  # noqa: F811
+    command("git", "clone", pushed, "clone", cwd=tmp_path)
+    clone = tmp_path / "clone"
+    assert not list(clone.rglob("*.dcm")) and not (clone / ".anyray").exists()
+    command("dvc", "pull", cwd=clone, **minio.variables)
+    for name in ("work/snapshot", "models", "results/plots"):
+        assert contents(clone / name) == contents(pushed / name) != {}
+    assert (clone / "results/auc.csv").read_bytes() == (pushed / "results/auc.csv").read_bytes()
+
+
+def test_the_results_equal_those_of_dvc_byte_for_byte(kubeflow, pushed):
+    folders = {
+        "snapshot/out": "work/snapshot",
+        "train/out": "models/xm",
+        "train-dst/out": "models/dst",
+        "sweep/out": "work/sweeps/xm",
+        "sweep-2/out": "work/sweeps/dst",
+    }
+    for task, name in folders.items():
+        assert contents(kubeflow.folder / task) == contents(pushed / name) != {}, name
+    files = {
+        "ingest/summary": "results/cohort.json",
+        "ingest/ledger/ledger.csv": "private/ledger.csv",
+        "validate/out": "results/validation.json",
+        "evaluate/scores": "work/scores.parquet",
+        "promote/out": "results/promotion.json",
+        "report/out": "results/report.html",
+        "gallery/out/gallery.html": "private/gallery.html",
+    }
+    files |= {
+        f"evaluate/results/{name}": f"results/{name}"
+        for name in contents(kubeflow.folder / "evaluate/results")
+    }
+    assert "evaluate/results/auc.csv" in files
+    for task, name in files.items():
+        assert (kubeflow.folder / task).read_bytes() == (pushed / name).read_bytes(), name
+
+
+def test_the_ui_gets_the_metrics_and_the_user_the_report(kubeflow, pushed):
+    receipt = read_json(kubeflow.folder / "evaluate/executor_output.json")
+    shown = receipt["artifacts"]["results"]["artifacts"][0]["metadata"]
+    expected = read_json(pushed / "results/metrics.json")["variants"]["dst"]["worst_unseen_auc"]
+    assert shown["dst worst_unseen_auc (synthetic)"] == expected
+    assert f"The report: {pushed / '.anyray/kubeflow/report.html'}" in kubeflow.log
+
+
+def test_the_log_names_no_source_file_and_no_credential(kubeflow, infra_mlflow):  # noqa: F811
+    for secret in (".dcm", "t0ken", "minio-password", infra_mlflow["MLFLOW_TRACKING_PASSWORD"]):
+        assert secret not in kubeflow.log
+
+
+def test_all_models_are_under_one_parent_run(kubeflow, infra_mlflow):  # noqa: F811
+    from mlflow import MlflowClient
+
+    client = MlflowClient(infra_mlflow["MLFLOW_TRACKING_URI"])
+    runs = client.search_runs([client.get_experiment_by_name("tiny.synthetic").experiment_id])
+    (parent,) = (run for run in runs if "mlflow.parentRunId" not in run.data.tags)
+    assert [run.data.tags.get("mlflow.parentRunId") for run in runs].count(parent.info.run_id) == 4
+    assert parent.data.tags["kubeflow_run_id"].startswith("local-")
+    assert "report.html" in [file.path for file in client.list_artifacts(parent.info.run_id)]
+
+
+def test_mlflow_lets_nobody_in_without_a_password(infra_mlflow):  # noqa: F811
+    with pytest.raises(urllib.error.HTTPError, match="401"):
+        urllib.request.urlopen(
+            infra_mlflow["MLFLOW_TRACKING_URI"] + "/api/2.0/mlflow/registered-models/search"
+        )
+
+
+def test_a_new_commit_with_the_same_data_runs_only_what_is_never_cached(kubeflow, pushed):
+    command("git", "commit", "--allow-empty", "--message", "Change nothing", cwd=pushed)
+    assert kubeflow.run("--repo", kubeflow.repo).exit_code == 0
+    # The gallery names the promoted model, so it follows promote.
+    assert kubeflow.engine.stages() == [
+        "gallery",
+        "identify",
+        "identify",
+        "promote",
+        "report",
+        "resolve",
+        "track",
+    ]
+
+
+def test_new_data_is_picked_up_and_a_lost_container_is_no_success(kubeflow, minio):  # noqa: F811
+    bucket = minio.bucket({"images/a.dcm": b"first", "labels.csv": b"image,label\n"})
+    options = ("--images", f"{bucket}/images", "--labels", f"{bucket}/labels.csv")
+
+    def stages():
+        assert isinstance(kubeflow.run(*options, lose="ingest").exception, AnyrayError)
+        return [stage for stage in kubeflow.engine.stages() if stage != "identify"]
+
+    assert stages() == ["ingest", "resolve", "snapshot"]
+    assert stages() == ["ingest", "resolve"]
+    minio.put(bucket, "images/a.dcm", b"later")
+    assert stages() == ["ingest", "resolve", "snapshot"]
+
+
+@pytest.mark.skipif(not real_images(), reason="`make test-images` runs this")
+@pytest.mark.parametrize("image", real_images())
+def test_an_image_is_not_root_and_holds_its_weights(image, tmp_path):
+    script = (
+        "import json, os; from anyray.learning.networks import starting_weights as weights; "
+        "print(json.dumps([os.getuid(), weights('mobilenetv3_small_100.lamb_in1k', 'imagenet').stat().st_size]))"
+    )
+    done = Buildah(tmp_path).start(image, ["python", "-c", script], {"HF_HUB_OFFLINE": "1"}, tmp_path)
+    assert done.returncode == 0, done.stderr
+    user, size = json.loads(done.stdout)
+    assert user == 10001 and size > 1_000_000

@@ -1,0 +1,90 @@
+import errno
+import os
+import shutil
+
+import pytest
+
+from anyray.errors import AnyrayError
+from anyray.ops.sources import disk
+from tests.ops.sources.stages import copied, digest
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "images/ward").mkdir(parents=True)
+    (tmp_path / "images/ward/DOE_JANE.dcm").write_bytes(b"pixels")
+    (tmp_path / "Labels.CSV").write_bytes(b"table")
+    return tmp_path / "images", tmp_path / "Labels.CSV"
+
+
+def test_the_snapshot_has_images_and_one_table(source):
+    assert copied(*source) == {"images/ward/DOE_JANE.dcm": b"pixels", "labels.csv": b"table"}
+
+
+def test_what_cannot_be_read_keeps_its_name_as_an_empty_file(source, monkeypatch):
+    images, _ = source
+    (images / "dangling.dcm").symlink_to("nowhere")
+    os.mkfifo(images / "pipe")
+
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    hash_anew, copyfile = disk.hash_anew, shutil.copyfile
+    monkeypatch.setattr(disk, "hash_anew", lambda path: (refuse if "DOE" in path.name else hash_anew)(path))
+    monkeypatch.setattr(shutil, "copyfile", lambda a, b: (refuse if "DOE" in a.name else copyfile)(a, b))
+    empty = [name for name, data in copied(*source).items() if not data]
+    assert sorted(empty) == ["images/dangling.dcm", "images/pipe", "images/ward/DOE_JANE.dcm"]
+
+
+def test_a_full_disk_is_an_error_that_names_no_file(source, monkeypatch):
+    def full(path, target):
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    monkeypatch.setattr(shutil, "copyfile", full)
+    with pytest.raises(AnyrayError, match=r"^The source could not be copied: No space left on device\.$"):
+        copied(*source)
+
+
+@pytest.mark.parametrize("remember", [False, True])
+def test_the_digest_follows_contents_and_names_only(source, tmp_path, remember):
+    images, labels = source
+    options = {"hashes": str(tmp_path / "hashes")} if remember else {}
+    (tmp_path / "elsewhere").mkdir()
+    (images / "linked").symlink_to(tmp_path / "elsewhere")
+    seen = [digest(*source, **options)]
+    os.utime(labels, (1, 1))
+    assert digest(*source, **options) == seen[0] == digest(*source)
+    for change in (
+        lambda: labels.write_bytes(b"TABLE"),
+        lambda: (images / "ward").rename(images / "unit"),
+        lambda: (tmp_path / "elsewhere" / os.fsdecode(b"M\xfcller")).write_bytes(b"new"),
+    ):
+        change()
+        seen.append(digest(*source, **options))
+    assert len(set(seen)) == 4
+
+
+def test_a_remembered_file_is_not_read_again(source, tmp_path, monkeypatch):
+    first = digest(*source, hashes=str(tmp_path / "hashes"))
+    monkeypatch.setattr(disk, "hash_anew", lambda path: pytest.fail("read again"))
+    assert digest(*source, hashes=str(tmp_path / "hashes")) == first
+
+
+def test_data_that_changed_since_resolve_is_refused(source):
+    before = digest(*source)
+    assert copied(*source, digest=before)
+    source[1].write_bytes(b"other")
+    with pytest.raises(AnyrayError, match="has changed since this run began"):
+        copied(*source, digest=before)
+
+
+def test_wrong_addresses_are_named(source):
+    images, labels = source
+    for pair, message in {
+        (labels, labels): "no folder of images",
+        (images, images): "no label table",
+        (images / "missing", labels): "nothing at",
+        ("gs://bucket/images", labels): "neither a local path nor",
+    }.items():
+        with pytest.raises(AnyrayError, match=message):
+            digest(*pair)
