@@ -61,8 +61,9 @@ def cluster(manifests, tmp_path_factory):
 
     etcd = f"""--listen-client-urls {client} --advertise-client-urls {client} --listen-peer-urls {peer}
         --initial-advertise-peer-urls {peer} --initial-cluster default={peer}"""
-    api = f"""--etcd-servers {client} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port {port}
-        --cert-dir certs --endpoint-reconciler-type none --service-cluster-ip-range 10.96.0.0/24
+    api = f"""--etcd-servers {client} --bind-address 127.0.0.1 --advertise-address 127.0.0.1
+        --secure-port {port} --cert-dir certs
+        --endpoint-reconciler-type none --service-cluster-ip-range 10.96.0.0/24
         --service-account-key-file key --service-account-signing-key-file key --service-account-issuer test
         --token-auth-file tokens --authorization-mode RBAC"""
     with (

@@ -14,7 +14,6 @@ from kfp.pipeline_spec.pipeline_spec_pb2 import PipelineSpec, PlatformSpec
 
 from anyray.errors import AnyrayError
 from tests.ops.kubeflow.compiled import S3, anyray_kubeflow, write_params
-from tests.servers import closed_port  # noqa: F401
 from tests.services import Handler, serving
 
 IDS = {"experiments": "experiment_id", "runs": "run_id", "recurringruns": "recurring_run_id"}

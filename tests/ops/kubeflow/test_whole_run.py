@@ -5,17 +5,18 @@ import urllib.error
 import urllib.request
 from types import SimpleNamespace
 
-import docker
 import pytest
 from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
+import docker
 from anyray.cli import app
+from anyray.config.learning import Train
 from anyray.errors import AnyrayError
 from anyray.files import read_json
 from tests.ops.kubeflow.engine import Buildah, Processes, real_images
-from tests.services import GIT_TOKEN, git_server, infra_mlflow, minio  # noqa: F401
-from tests.study import command, copy_study, finished_study  # noqa: F401
+from tests.services import GIT_TOKEN, git_server
+from tests.study import command, copy_study
 
 pytestmark = [pytest.mark.timeout(1800), pytest.mark.xdist_group("kubeflow")]
 
@@ -25,7 +26,7 @@ def contents(folder):
 
 
 @pytest.fixture(scope="module")
-def pushed(finished_study, minio, tmp_path_factory):  # noqa: F811
+def pushed(finished_study, minio, tmp_path_factory):
     study = copy_study(finished_study, tmp_path_factory.mktemp("pushed") / "tiny")
     images = real_images() or ["anyray-cpu:latest", "anyray-cuda:latest"]
     params = YAML().load(study / "params.yaml")
@@ -39,7 +40,7 @@ def pushed(finished_study, minio, tmp_path_factory):  # noqa: F811
 
 
 @pytest.fixture(scope="module")
-def kubeflow(pushed, minio, infra_mlflow, tmp_path_factory):  # noqa: F811
+def kubeflow(pushed, minio, infra_mlflow, tmp_path_factory):
     """The first run, which reads the study's own snapshot from git and DVC, and the means to start more."""
     engine = (Buildah if real_images() else Processes)(tmp_path_factory.mktemp("engine"))
 
@@ -59,7 +60,7 @@ def kubeflow(pushed, minio, infra_mlflow, tmp_path_factory):  # noqa: F811
         )
 
 
-def test_a_fresh_clone_pulls_the_study(pushed, minio, tmp_path):  # noqa: F811
+def test_a_fresh_clone_pulls_the_study(pushed, minio, tmp_path):
     command("git", "clone", pushed, "clone", cwd=tmp_path)
     clone = tmp_path / "clone"
     assert not list(clone.rglob("*.dcm")) and not (clone / ".anyray").exists()
@@ -105,12 +106,12 @@ def test_the_ui_gets_the_metrics_and_the_user_the_report(kubeflow, pushed):
     assert f"The report: {pushed / '.anyray/kubeflow/report.html'}" in kubeflow.log
 
 
-def test_the_log_names_no_source_file_and_no_credential(kubeflow, infra_mlflow):  # noqa: F811
+def test_the_log_names_no_source_file_and_no_credential(kubeflow, infra_mlflow):
     for secret in (".dcm", "t0ken", "minio-password", infra_mlflow["MLFLOW_TRACKING_PASSWORD"]):
         assert secret not in kubeflow.log
 
 
-def test_all_models_are_under_one_parent_run(kubeflow, infra_mlflow):  # noqa: F811
+def test_all_models_are_under_one_parent_run(kubeflow, infra_mlflow):
     from mlflow import MlflowClient
 
     client = MlflowClient(infra_mlflow["MLFLOW_TRACKING_URI"])
@@ -121,7 +122,7 @@ def test_all_models_are_under_one_parent_run(kubeflow, infra_mlflow):  # noqa: F
     assert "report.html" in [file.path for file in client.list_artifacts(parent.info.run_id)]
 
 
-def test_mlflow_lets_nobody_in_without_a_password(infra_mlflow):  # noqa: F811
+def test_mlflow_lets_nobody_in_without_a_password(infra_mlflow):
     with pytest.raises(urllib.error.HTTPError, match="401"):
         urllib.request.urlopen(
             infra_mlflow["MLFLOW_TRACKING_URI"] + "/api/2.0/mlflow/registered-models/search"
@@ -143,7 +144,7 @@ def test_a_new_commit_with_the_same_data_runs_only_what_is_never_cached(kubeflow
     ]
 
 
-def test_new_data_is_picked_up_and_a_lost_container_is_no_success(kubeflow, minio):  # noqa: F811
+def test_new_data_is_picked_up_and_a_lost_container_is_no_success(kubeflow, minio):
     bucket = minio.bucket({"images/a.dcm": b"first", "labels.csv": b"image,label\n"})
     options = ("--images", f"{bucket}/images", "--labels", f"{bucket}/labels.csv")
 
@@ -162,7 +163,7 @@ def test_new_data_is_picked_up_and_a_lost_container_is_no_success(kubeflow, mini
 def test_an_image_is_not_root_and_holds_its_weights(image, tmp_path):
     script = (
         "import json, os; from anyray.learning.networks import starting_weights as weights; "
-        "print(json.dumps([os.getuid(), weights('mobilenetv3_small_100.lamb_in1k', 'imagenet').stat().st_size]))"
+        f"print(json.dumps([os.getuid(), weights({Train().backbone!r}, 'imagenet').stat().st_size]))"
     )
     done = Buildah(tmp_path).start(image, ["python", "-c", script], {"HF_HUB_OFFLINE": "1"}, tmp_path)
     assert done.returncode == 0, done.stderr

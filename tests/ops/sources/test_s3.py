@@ -8,8 +8,7 @@ import pytest
 from anyray.errors import AnyrayError
 from anyray.ops.sources import local_copy
 from tests.ops.sources.stages import copied, digest
-from tests.servers import closed_port  # noqa: F401
-from tests.services import Handler, Minio, aws_variables, minio, s3, serving  # noqa: F401
+from tests.services import Handler, Minio, aws_variables, serving
 from tests.study import command
 
 OBJECTS = {"x/images/Röntgen 2/DOE+JANE%41.dcm": b"pixels", "x/labels.csv": b"table"}
