@@ -30,6 +30,7 @@ def chests():
         (lambda x: x.rot90(1, (2, 3)), "the chest is on its side"),
         (lambda x: x.rot90(3, (2, 3)), "the chest is on its side"),
         (lambda x: 1 - x, "the grey scale is inverted, with bones dark"),
+        (lambda x: 1 - x.flip(2), "the grey scale is inverted, with bones dark"),
         (lambda x: x[..., 10:50, 5:45], NOT_A_CHEST),
         (lambda x: 0 * x + 0.5, NOT_A_CHEST),
         (lambda x: torch.rand(x.shape, generator=torch.Generator().manual_seed(0)), NOT_A_CHEST),
