@@ -1,5 +1,4 @@
 # Targets for Kubeflow. docs/kubeflow.md describes them.
-PYTHON ?= .venv/bin/python
 BUILD ?= docker build
 BUILD_FLAGS ?=
 IMAGE_PREFIX ?=
@@ -7,14 +6,14 @@ TAG ?= latest
 
 .PHONY: specs images image-cpu image-cuda test-images
 
-specs: ## Compile components/ and pipelines/ anew
-	$(PYTHON) -m pipelines.generate
+specs: install ## Compile components/ and pipelines/ anew
+	$(BIN)/python -m pipelines.generate
 
 images: image-cpu image-cuda ## Build the CPU and the CUDA image
 
 image-cpu image-cuda: image-%:
 	$(BUILD) $(BUILD_FLAGS) -f docker/$*.Dockerfile -t $(IMAGE_PREFIX)anyray-$*:$(TAG) .
 
-test-images: ## Run the pipeline inside images that buildah holds, and compare it with DVC
+test-images: install ## Run the pipeline inside images that buildah holds, and compare it with DVC
 	ANYRAY_TEST_IMAGES="$(IMAGE_PREFIX)anyray-cpu:$(TAG) $(IMAGE_PREFIX)anyray-cuda:$(TAG)" \
-		$(PYTHON) -m pytest tests/ops/kubeflow/test_whole_run.py
+		$(BIN)/python -m pytest tests/ops/kubeflow/test_whole_run.py

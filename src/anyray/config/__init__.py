@@ -73,11 +73,11 @@ def parse_params(given: Any) -> Params:
 def parse_sections(text: str, sections: Iterable[str]) -> Params:
     """Only these sections, from JSON. The others are absent from the result."""
     fields: dict[str, Any] = {key: Params.model_fields[key].rebuild_annotation() for key in sections}
+    model = create_model("Sections", __base__=Settings, **fields)
     try:
-        given = create_model("Sections", __base__=Settings, **fields).model_validate_json(text)
+        return Params.model_construct(**dict(model.model_validate_json(text)))
     except ValidationError as error:
         raise explain(error) from None
-    return Params.model_construct(**dict(given))
 
 
 def load_params(path: Path) -> Params:
