@@ -87,7 +87,7 @@ class SmallNet(nn.Module):
                 and len(module) > 1
                 and isinstance(module[1], nn.BatchNorm2d)
             ):
-                fused = nn.utils.fuse_conv_bn_eval(module[0], module[1])
+                fused = nn.utils.fuse_conv_bn_eval(module[0], module[1])  # type: ignore[type-var]
                 weights.update(fused.state_dict(prefix=f"{name}.0."))
         return self._holding({name: value.half() for name, value in weights.items()})
 
@@ -96,7 +96,7 @@ class SmallNet(nn.Module):
         with torch.device("meta"):  # draws no random numbers
             net = cls()
         net.load_state_dict({name: value.float() for name, value in weights.items()}, assign=True)
-        return net.eval().requires_grad_(False).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return net.eval().requires_grad_(False).to(memory_format=torch.channels_last)
 
     @classmethod
     def load(cls, path: Path) -> Self:
