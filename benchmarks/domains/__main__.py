@@ -7,6 +7,7 @@ import argparse
 import statistics
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,14 +20,16 @@ from anyray.learning.objectives.base import Objective
 from anyray.learning.objectives.dst import Dst
 from benchmarks.domains.pictures import PictureTask, accuracy, read_tree
 
+_paper = partial(Dst, auxiliary_share=1)
 METHODS = {
     "plain": Objective(),
-    "sagnet": Dst(gate="uniform", consistency=0),
-    "dst-dcp": Dst(),
-    "dst-alone": Dst(consistency=0),
-    "consistency-1": Dst(consistency=1),
-    "consistency-0.01": Dst(consistency=0.01),
-    "learned-gate": Dst(gate="learned"),
+    "sagnet": _paper(gate="uniform", consistency=0),
+    "dst-dcp": _paper(),
+    "dst-alone": _paper(consistency=0),
+    "consistency-1": _paper(consistency=1),
+    "consistency-0.01": _paper(consistency=0.01),
+    "half-batch": Dst(),
+    "learned-gate": _paper(gate="learned"),
 }
 
 

@@ -5,11 +5,12 @@ Equation numbers are the paper's.
 """
 
 import copy
+import math
 from typing import ClassVar, Literal, NamedTuple
 
 import torch
 import torch.nn.functional as F
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor, nn
 
 from anyray.learning.networks import Classifier
@@ -57,6 +58,8 @@ class Dst(Objective):
     consistency: NonNegativeFloat = 0.1
     clip: PositiveFloat = 0.1
     stride: Literal[4, 8, 16] = 8
+    # The share of each batch that the auxiliary predictor sees. The paper's 1 costs over two plain steps.
+    auxiliary_share: float = Field(0.5, gt=0, le=1)
 
     def learner(self, network: Classifier) -> Learner:
         return DstLearner(network, self)
@@ -103,12 +106,13 @@ class DstLearner(Learner):
         features = encoder(x)
         own = style_of(features)
         mixed, share = self.mix(own, chance)
-        borrowed = partner(features.detach())
-        theirs = Style(partner(own.mean.detach()), partner(own.std.detach()))
-        from_style = self.auxiliary(restyle(borrowed, theirs, own)).float().log_softmax(1)  # Eq. 11
+        few = slice(math.ceil(self.settings.auxiliary_share * len(x)))
+        borrowed = partner(features.detach())[few]
+        swapped = restyle(borrowed, style_of(borrowed), Style(own.mean[few], own.std[few]))  # Eq. 11
+        from_style = self.auxiliary(swapped).float().log_softmax(1)
         losses = {
             "loss": F.cross_entropy(classifier(restyle(features, own, mixed)), y),  # Eq. 9 and 10
-            "auxiliary": F.nll_loss(from_style, y),  # Eq. 12
+            "auxiliary": F.nll_loss(from_style, y[few]),  # Eq. 12
             "adversarial": -self.settings.adversarial * from_style.mean(),  # Eq. 13
             "consistency": from_style.new_zeros(()),
             "gate": share.mean(),
