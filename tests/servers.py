@@ -1,4 +1,4 @@
-"""Real servers on loopback, as pytest fixtures. A test module lists this one in `pytest_plugins`."""
+"""Real servers on loopback, as pytest fixtures."""
 
 import os
 import signal

@@ -15,8 +15,6 @@ from anyray.errors import AnyrayError
 from anyray.ops.connection import connect, safe_key
 from anyray.ops.embedded import open_store
 
-pytest_plugins = ["tests.servers"]
-
 
 @given(st.text(max_size=300), st.text(max_size=20))
 @example("IH_CR3,Mobile", "IH_CR3 Mobile")

@@ -17,8 +17,6 @@ from anyray.promotion.outcome import Gate
 from tests.ops.mlflow_faults import each_crash, empty_study
 from tests.promotion.builders import stored_model
 
-pytest_plugins = ["tests.servers"]
-
 EXPOSURE = Exposure(key_id="key", patients=(), images=())
 FAILED = Gate(name="AUC", machine="../x", passed=False, detail="Too low.")
 

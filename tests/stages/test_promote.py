@@ -25,7 +25,6 @@ from tests.ops.mlflow_faults import empty_study
 from tests.promotion.studies import Study, write_material
 from tests.servers import mlflow_process
 
-pytest_plugins = ["tests.servers"]
 AWAY = "IH_CR3,<b>"
 
 

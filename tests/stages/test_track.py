@@ -16,8 +16,6 @@ from anyray.stages import track
 from tests.ops.mlflow_faults import each_crash, empty_study, killed_after
 from tests.promotion.builders import score_rows, stored_model
 
-pytest_plugins = ["tests.servers"]
-
 ODD = ["IH_CR3,Mobile", "IH_CR3 Mobile", "Röntgen 2", "=1+1", "<b>x</b>", "../x"]
 
 

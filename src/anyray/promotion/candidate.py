@@ -1,22 +1,11 @@
 """Picking the one model to judge. It sees validation images only, never a test set."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import pandas as pd
 
 from anyray import stats
 from anyray.errors import AnyrayError
-
-
-def read_sweeps(roots: Iterable[Path]) -> pd.DataFrame:
-    """The rows of every sweep in the given folders, or one level below them."""
-    paths = [
-        path for root in roots for path in (*root.glob("scores.parquet"), *root.glob("[!.]*/scores.parquet"))
-    ]
-    if not paths:
-        raise AnyrayError("There is no sweep to pick a candidate by. Run the sweep first.")
-    return pd.concat([pd.read_parquet(path) for path in sorted(paths)], ignore_index=True)
 
 
 def merit(rows: pd.DataFrame) -> float:

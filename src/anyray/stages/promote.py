@@ -10,6 +10,7 @@ from anyray.config.cohort import Repeats
 from anyray.config.learning import Variant
 from anyray.config.promotion import Promote
 from anyray.errors import AnyrayError
+from anyray.evaluation.stability import read_sweeps
 from anyray.files import read_json, write_json
 from anyray.learning.card import Card, find_models
 from anyray.ops.connection import connect
@@ -17,7 +18,7 @@ from anyray.ops.registry import Registry
 from anyray.ops.tracking import parent_run
 from anyray.ops.versions import model_folder, read_exposure
 from anyray.promotion import gates as gating
-from anyray.promotion.candidate import pick_candidate, read_sweeps
+from anyray.promotion.candidate import pick_candidate
 from anyray.promotion.exposure import Exposure
 from anyray.promotion.identity import registry_name
 from anyray.promotion.outcome import Gate, Outcome, headline
@@ -40,7 +41,7 @@ def run(
     sweeps: list[Path],
     out: Path,
 ) -> None:
-    swept = read_sweeps(sweeps)
+    swept = read_sweeps(sweeps, variants, repeats.seeds)
     variant, seed = pick_candidate(swept, list(variants), repeats.seeds)
     folder = find_models(models, variants, repeats.seeds)[variant, seed]
     card, learnt, held = Card.read(folder), ImageSet.open(development), ImageSet.open(test)
