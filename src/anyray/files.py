@@ -53,12 +53,15 @@ def read_json(path: Path) -> Any:
 
 def csv_text(table: "pd.DataFrame") -> str:
     """A table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    import pandas as pd
 
     def inert(cell: object) -> object:
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
-    texts = table.select_dtypes(exclude=["number", "bool", "boolean"]).columns
-    safe = table.assign(**{name: table[name].astype(object).map(inert) for name in texts})
+    safe = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool", "boolean"]):
+        # Plain objects, because pandas' own text can't hold a file name that isn't valid UTF-8.
+        safe[name] = pd.Series([inert(cell) for cell in table[name]], table.index, object)
     return safe.to_csv(index=False, lineterminator="\n")
 
 

@@ -12,7 +12,7 @@ from anyray.config import Params, parse_params, read_yaml
 from anyray.errors import AnyrayError
 
 TEMPLATES = Path(__file__).parent / "templates"
-_IGNORED = ("/.anyray/", "/models/", "/private/", "/results/", "/work/")
+_IGNORED = ("/.anyray/", "/dvc_plots/", "/models/", "/private/", "/results/", "/work/")
 _PHANTOM_STAGE = """stages:
   phantoms:
     cmd: anyray stage phantoms --out phantoms
