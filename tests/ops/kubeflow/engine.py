@@ -48,6 +48,8 @@ class Processes:
         withheld = {name for stages, names in SECRETS.values() if stage not in stages for name in names}
         withheld.discard("AWS_ENDPOINT_URL")
         variables = _NO_ACCESS | {name: value for name, value in environment.items() if name not in withheld}
+        # These choose the arithmetic, and so the last digits. DVC's run had them too.
+        variables |= {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")}
 
         task, sandbox = json.loads(command[-1].partition("=")[2]), _open_folder(self.folder)
         home, inside = Path(task["outputs"]["outputFile"]).parent, self.inside(sandbox)
