@@ -15,14 +15,15 @@ checks:
   max_set_aside: 0.2  # the share of files that may be unusable before the run stops
 
 crop:
-  size: 112  # the network's input
+  size: 96   # the network's input
   margin: 0.05
 
 repeats:
   seeds: 2
   validation_share: 0.2
 
-# normalisation: none, he, clahe, um, xm    augmentation: none, geometric, xm    objective: plain, dst
+# normalisation: none, he, clahe, um, xm    augmentation: none, geometric, xm, machines
+# objective: plain, dst, agreement
 # Each takes settings too, as in `normalisation: {name: clahe, tiles: 4}`.
 variants:
   baseline: {normalisation: none, augmentation: none, objective: plain}
@@ -31,11 +32,16 @@ variants:
   um: {normalisation: um, augmentation: geometric, objective: plain}
   xm: {normalisation: xm, augmentation: xm, objective: plain}
   dst: {normalisation: xm, augmentation: xm, objective: dst}
+  robust:
+    normalisation: {name: he, smoothing: 1}
+    augmentation: machines
+    objective: agreement
+    train: {steps: 240, batch: 8, averaging: 0.3, validations: 1}  # two views of each chest
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model
   weights: imagenet  # or random, or a .safetensors file
-  steps: 150
+  steps: 120
   batch: 16
   optimiser: adamw
   learning_rate: 0.001
@@ -60,4 +66,5 @@ promote:  # a model becomes the champion only if it passes all of these; they ar
   min_sensitivity: 0.8
   min_specificity: 0.5
   max_flip_rate: 0.1
+  unproven: []  # unseen machines that may have too few cases without blocking promotion
   margin: 0.05  # of AUC, for being no worse than the champion

@@ -55,3 +55,15 @@ def test_an_augmentation_follows_its_generator_and_varies_each_image(name):
     assert first.equal(again)
     assert 0 <= first.min() < first.max() <= 1 + 1e-6
     assert first[0].equal(first[1]) == (name == "none")
+
+
+def test_only_normal_chests_get_a_lesion_and_only_in_their_lungs():
+    drawn = phantom(np.random.default_rng(0), 100, False)
+    x, lungs = CHEST.repeat(40, 1, 1, 1), torch.from_numpy(drawn.lungs).expand(40, 1, 100, 100)
+    labels = torch.arange(40) % 2
+    painted, relabelled = AUGMENTATIONS["machines"](lesions=0.5).sicken(x, lungs, labels, chance())
+    added = painted - x
+    assert (added.amax((1, 2, 3)) > 0.02).equal(relabelled != labels)
+    assert 0 < (relabelled > labels).sum() == (relabelled != labels).sum() < 20
+    assert added.min() >= 0
+    assert added[lungs].sum() > 0.9 * added.sum()

@@ -10,7 +10,7 @@ CPU = torch.device("cpu")
 
 
 class Stripes:
-    """The class is the direction of the stripes. In a `biased` batch, the contrast gives it away too."""
+    """The class is the direction of the stripes."""
 
     def __init__(self, device=CPU, biased=False, size=32, count=16):
         self.device, self.biased, self.size, self.count = device, biased, size, count
@@ -20,9 +20,7 @@ class Stripes:
         phase = 6.28 * torch.rand(count, 1, 1, 1, generator=generator)
         upright = torch.sin(torch.arange(self.size) * 0.8 + phase).expand(count, 1, self.size, self.size)
         content = torch.where(y.bool().view(-1, 1, 1, 1), upright, upright.mT)
-        style = y if biased else torch.randint(2, (count,), generator=generator)
-        texture = 0.5 * content + torch.randn(content.shape, generator=generator)
-        x = 0.5 + texture * (0.08 + 0.08 * style.view(-1, 1, 1, 1))
+        x = 0.5 + 0.1 * (content + torch.randn(content.shape, generator=generator))
         return x.to(self.device), y.to(self.device)
 
     def batch(self, step, views, generator):

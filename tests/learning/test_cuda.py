@@ -67,7 +67,10 @@ def test_normalisations_agree_with_the_cpu(gpu, name):
 def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(gpu, tmp_path):
     settings = models.TRAIN.model_copy(update={"device": "cuda", "steps": 60})
     folder = (
-        models.train_models(tmp_path, Variant(normalisation="xm", augmentation="xm"), settings) / "seed-0"
+        models.train_models(
+            tmp_path, Variant(normalisation="xm", augmentation="machines", objective="agreement"), settings
+        )
+        / "seed-0"
     )
     images = ImageSet.open(models.prepared() / "frames")
     frames, model = images.read("frames", slice(None)), Model.load(folder, gpu)

@@ -5,19 +5,25 @@ from typing import ClassVar
 from pydantic import Field, NonNegativeFloat
 from torch import Generator, Tensor
 
-from anyray.config.base import Settings
+from anyray.config.base import Settings, Share
 from anyray.imaging import effects
 from anyray.imaging.effects import log_uniform, uniform
+from anyray.imaging.lesions import paint_lesions
+from anyray.imaging.machines import random_machines
 
 
 class Augmentation(Settings):
     """The base class changes nothing."""
 
-    # Whether `before` does anything. If not, training reads crops that were normalised once, ahead.
+    # Whether `sicken` or `before` does anything. If not, training reads crops that were normalised ahead.
     acts_before_normalisation: ClassVar[bool] = False
 
+    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> tuple[Tensor, Tensor]:
+        """What happens to the patient, and so is the same in every view: new crops, and labels on the CPU."""
+        return x, labels
+
     def before(self, x: Tensor, generator: Generator) -> Tensor:
-        """What happens to a crop before it is normalised."""
+        """What happens to each view before it is normalised."""
         return x
 
     def after(self, x: Tensor, generator: Generator) -> Tensor:
@@ -31,8 +37,10 @@ class Geometric(Augmentation):
     degrees: float = Field(15, ge=0, le=180)
 
     def after(self, x: Tensor, generator: Generator) -> Tensor:
-        turns = uniform(-self.degrees, self.degrees, len(x), generator)
-        return effects.move(x, turns, uniform(0, 1, len(x), generator) < 0.5)
+        return effects.move(x, *self._pose(len(x), generator))
+
+    def _pose(self, count: int, generator: Generator) -> tuple[Tensor, Tensor]:
+        return uniform(-self.degrees, self.degrees, count, generator), uniform(0, 1, count, generator) < 0.5
 
 
 class Xm(Geometric):
@@ -49,4 +57,31 @@ class Xm(Geometric):
         return effects.noise(x, uniform(0, self.noise, len(x), generator), generator)
 
 
-AUGMENTATIONS: dict[str, type[Augmentation]] = {"none": Augmentation, "geometric": Geometric, "xm": Xm}
+class Machines(Geometric):
+    """Each view passes through its own random machine, and is cropped a little differently."""
+
+    acts_before_normalisation: ClassVar[bool] = True
+    lesions: Share = 0.25  # of the normal chests are given a painted opacity, and count as abnormal
+    jitter: float = Field(0.05, ge=0, le=0.5)
+
+    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> tuple[Tensor, Tensor]:
+        chosen = (uniform(0, 1, len(x), generator) < self.lesions) & (labels == 0)
+        if chosen.any():
+            rows = chosen.nonzero().flatten().to(x.device, non_blocking=True)
+            x = x.index_copy(0, rows, paint_lesions(x[rows], masks[rows], generator))
+        return x, labels | chosen
+
+    def before(self, x: Tensor, generator: Generator) -> Tensor:
+        return random_machines(len(x), generator)(x, generator)
+
+    def after(self, x: Tensor, generator: Generator) -> Tensor:
+        zoom, shift = uniform(-self.jitter, self.jitter, 4 * len(x), generator).view(2, -1, 2)
+        return effects.move(x, *self._pose(len(x), generator), 1 + zoom, shift)
+
+
+AUGMENTATIONS: dict[str, type[Augmentation]] = {
+    "none": Augmentation,
+    "geometric": Geometric,
+    "xm": Xm,
+    "machines": Machines,
+}

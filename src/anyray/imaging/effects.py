@@ -67,15 +67,17 @@ def noise(x: Tensor, sigma: Amount, generator: Generator) -> Tensor:
     return white_noise(x, generator).mul_(each(sigma, x)).add_(x).clamp_(0, 1)
 
 
-def move(x: Tensor, degrees: Tensor, mirror: Tensor) -> Tensor:
-    """Rotate each square image about its centre, and mirror it where `mirror` is true. Corners go black."""
+def move(x: Tensor, degrees: Tensor, mirror: Tensor, zoom: Amount = 1, shift: Amount = 0) -> Tensor:
+    """Rotate each square image about its centre, and mirror it where `mirror` is true. Corners go black.
+
+    `zoom` is the width and height of the view, and `shift` its offset in half sides: (N, 2) each.
+    """
     cos, sin = degrees.deg2rad().cos(), degrees.deg2rad().sin()
-    side = torch.where(mirror, -1.0, 1.0)
-    across = torch.stack([cos * side, sin], 1).to(x.device, non_blocking=True)
-    down = torch.stack([-sin * side, cos], 1).to(x.device, non_blocking=True)
+    across = torch.stack([cos, sin], 1) * torch.where(mirror, -1.0, 1.0)[:, None]
+    zoom, shift = (torch.as_tensor(amount).expand(len(x), 2) for amount in (zoom, shift))
+    terms = torch.stack([across * zoom[:, :1], torch.stack([-sin, cos], 1) * zoom[:, 1:], shift])
+    across, down, centre = terms.to(x.device, non_blocking=True)[:, :, None]
     size = x.shape[-1]
-    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)
-    grid = (axis[:, None] * across[:, None]).flatten(1)[:, None] + (axis[:, None] * down[:, None]).repeat(
-        1, 1, size
-    )
+    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)[:, None]
+    grid = (axis * across + centre).flatten(1)[:, None] + (axis * down).repeat(1, 1, size)
     return F.grid_sample(x, grid.view(len(x), size, size, 2), align_corners=False)

@@ -27,10 +27,16 @@ class Unchanged(Normalisation):
 
 
 class HistogramEqualisation(Normalisation):
-    """Each pixel becomes the share of pixels that are darker, with ties counted as half."""
+    """Each pixel becomes the share of pixels that are darker, with ties counted as half.
+
+    No rising grey curve changes that. A blur of `smoothing` pixels first takes out the finest detail,
+    where machines differ most, and breaks the ties of an image with few grey levels.
+    """
+
+    smoothing: float = Field(0, ge=0, le=16)
 
     def __call__(self, pixels: Tensor, masks: Tensor) -> Tensor:
-        levels = levels_of(pixels)
+        levels = levels_of(effects.blur(pixels, self.smoothing) if self.smoothing else pixels)
         below = share_below(levels)
         return (below.gather(1, levels) + below[:, 1:].gather(1, levels)).div_(2).view_as(pixels)
 

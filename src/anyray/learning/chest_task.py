@@ -43,15 +43,20 @@ class ChestTask:
 
     def batch(self, step: int, views: int, generator: Generator) -> tuple[Tensor, Tensor]:
         size, augmentation = self.recipe.train.batch, self.recipe.augmentation
-        rows = np.tile(self._order[step * size : (step + 1) * size], views)
+        rows = self._order[step * size : (step + 1) * size]
+        y = torch.from_numpy(self.labels[rows])
         if augmentation.acts_before_normalisation:
-            x = augmentation.before(to_batch(self.crops.read("pixels", rows), self.device), generator)
-            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)
-            x = self.recipe.normalisation(x, masks[:, None])
+            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)[
+                :, None
+            ]
+            x, y = augmentation.sicken(
+                to_batch(self.crops.read("pixels", rows), self.device), masks, y, generator
+            )
+            x = augmentation.before(x.repeat(views, 1, 1, 1), generator)
+            x = self.recipe.normalisation(x, masks.repeat(views, 1, 1, 1))
         else:
-            x = to_batch(self.normalised.read("pixels", rows), self.device)
-        y = torch.from_numpy(self.labels[rows]).to(self.device, non_blocking=True)
-        return augmentation.after(x, generator), y
+            x = to_batch(self.normalised.read("pixels", np.tile(rows, views)), self.device)
+        return augmentation.after(x, generator), y.repeat(views).to(self.device, non_blocking=True)
 
     def validation_margins(self, network: nn.Module) -> NDArray[np.float64]:
         size = batch_for(self.normalised.side("pixels"), self.device)

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from anyray.config.crop import Crop
+from anyray.cores import thread_map
 from anyray.imaging.chest import ChestCheck
 from anyray.imaging.cropping import Cropper
 from anyray.imaging.levels import to_batch, to_levels
+from anyray.learning.devices import batch_for, use_device
 from anyray.store import ImageSet
 from anyray.terminal import progress
-
-BATCH = 16
 
 
 def run(*, crop: Crop, frames: Path, out: Path) -> None:
@@ -19,6 +19,7 @@ def run(*, crop: Crop, frames: Path, out: Path) -> None:
     cropper = Cropper.load(crop)
     source = ImageSet.open(frames)
     target = ImageSet.create(out, source.table, source.facts)
+    batches = source.batches(batch_for(crop.size, use_device("cpu")))
     cropper.save(out)
     ChestCheck.load().save(out)
     with (
@@ -27,8 +28,7 @@ def run(*, crop: Crop, frames: Path, out: Path) -> None:
         target.writer("boxes", (4,), np.float32) as add_boxes,
         progress("Cropping", len(source)) as advance,
     ):
-        for rows in source.batches(BATCH):
-            crops = cropper.crop(to_batch(source.read("frames", rows)))
+        for crops in thread_map(lambda rows: cropper.crop(to_batch(source.read("frames", rows))), batches):
             add_pixels(to_levels(crops.pixels))
             add_masks(crops.masks[:, 0].numpy())
             add_boxes(crops.boxes.numpy())

@@ -22,7 +22,8 @@ repeats:
   seeds: 5
   validation_share: 0.2
 
-# normalisation: none, he, clahe, um, xm    augmentation: none, geometric, xm    objective: plain, dst
+# normalisation: none, he, clahe, um, xm    augmentation: none, geometric, xm, machines
+# objective: plain, dst, agreement
 # Each takes settings too, as in `normalisation: {name: clahe, tiles: 4}`.
 variants:
   baseline: {normalisation: none, augmentation: none, objective: plain}
@@ -31,6 +32,11 @@ variants:
   um: {normalisation: um, augmentation: geometric, objective: plain}
   xm: {normalisation: xm, augmentation: xm, objective: plain}
   dst: {normalisation: xm, augmentation: xm, objective: dst}
+  robust:
+    normalisation: {name: he, smoothing: 1}
+    augmentation: machines
+    objective: agreement
+    train: {steps: 600, batch: 8, averaging: 0.3, validations: 1}  # two views of each chest
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model
@@ -60,4 +66,5 @@ promote:  # a model becomes the champion only if it passes all of these; they ar
   min_sensitivity: 0.8
   min_specificity: 0.5
   max_flip_rate: 0.1
+  unproven: []  # unseen machines that may have too few cases without blocking promotion
   margin: 0.05  # of AUC, for being no worse than the champion

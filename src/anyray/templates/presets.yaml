@@ -5,6 +5,9 @@ paper:
   cohort: {frame: 768}
   crop: {size: 512}
   repeats: {seeds: 10}
+  variants:
+    robust:
+      train: {steps: 30000, batch: 4}
   train:
     backbone: tf_efficientnet_b6.aa_in1k
     steps: 30000
@@ -19,6 +22,9 @@ demo:
   name: demo
   source: {images: phantoms/images, labels: phantoms/labels.csv}
   cohort: {train_on: phantom-dr, frame: 224}
-  crop: {size: 112}
+  crop: {size: 96}
   repeats: {seeds: 2}
-  train: {steps: 150, validations: 3}
+  variants:
+    robust:
+      train: {steps: 240}
+  train: {steps: 120, validations: 3}

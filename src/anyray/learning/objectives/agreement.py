@@ -15,7 +15,7 @@ class Agreement(Objective):
 
     name: ClassVar[str] = "agreement"
     views: ClassVar[int] = 2
-    weight: NonNegativeFloat = 1
+    weight: NonNegativeFloat = 2
 
     def learner(self, network: Classifier) -> Learner:
         return AgreementLearner(network, self.weight)
