@@ -30,9 +30,12 @@ class Scanned:
 
 def scan(paths: Sequence[Path], side: int, keep: Keep | None = None) -> tuple[list[Scanned], Thumbnails]:
     """A record for each file, and a thumbnail for each slot. `keep` gets the usable frames, slot by slot."""
+    import torch
+
     from anyray.imaging.chest import ChestCheck
     from anyray.imaging.levels import to_batch
 
+    torch.set_num_threads(1)  # the readers have the cores, and a second thread would spin waiting for one
     check = ChestCheck.load()
     records: list[Scanned] = []
     thumbnails = np.empty((len(paths), SIDE, SIDE), np.uint8)
