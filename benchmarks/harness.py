@@ -46,6 +46,12 @@ def race(
     return Row(job, mine, medians, target, agreements[min(medians, key=medians.__getitem__)])
 
 
+def close(what: str, tolerance: float, ours: float, theirs: float) -> str:
+    if abs(ours - theirs) > tolerance:
+        raise AssertionError(f"the {what} differs: {ours} and {theirs}")
+    return f"{what} {ours:.3f} and {theirs:.3f}"
+
+
 def print_table(rows: Iterable[Row]) -> None:
     print("| Job | anyray | Peers, fastest first | Speed-up | Target | Answers |")
     print("| --- | --- | --- | --- | --- | --- |")
@@ -63,7 +69,7 @@ def print_table(rows: Iterable[Row]) -> None:
 
 def main(rows: Callable[[Path, bool], Iterator[Row]]) -> None:
     parser = argparse.ArgumentParser(description=rows.__doc__)
-    parser.add_argument("--small", action="store_true", help="tiny inputs, to see that it works")
+    parser.add_argument("--small", action="store_true", help="smaller inputs")
     small = parser.parse_args().small
     with tempfile.TemporaryDirectory() as scratch:
         print_table(rows(Path(scratch), small))

@@ -1,0 +1,91 @@
+"""What each part of `robust` is worth, on a finished study's validation images. No test image is read."""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import sem, t
+
+from anyray import stats
+from anyray.cohort.splits import is_validation
+from anyray.config import Params, load_params
+from anyray.config.learning import Variant
+from anyray.imaging.phantoms import phantom
+from anyray.learning import sweep
+from anyray.learning.card import find_models
+from anyray.learning.devices import use_device
+from anyray.learning.model import Model
+from anyray.stages import preprocess, train
+from anyray.store import ImageSet
+
+
+def variants(params: Params) -> Iterator[tuple[str, Variant]]:
+    robust, xm = (params.variants[name].model_dump() for name in ("robust", "xm"))
+    changed = {
+        "robust": robust,
+        "no agreement loss": robust | {"objective": {"name": "agreement", "weight": 0}},
+        "no painted lesions": robust | {"augmentation": {"name": "machines", "lesions": 0}},
+        "no weight averaging": robust | {"train": robust["train"] | {"averaging": 0}},
+        "XM's stretch, not ranks": robust | {"normalisation": "xm"},
+        "xm": xm,
+        "xm, 2.5x the steps": xm | {"train": {"steps": round(2.5 * params.train.steps)}},
+    }
+    return ((name, Variant.model_validate(given)) for name, given in changed.items())
+
+
+def spread(values: pd.Series, digits: int) -> str:
+    return f"{values.mean():.{digits}f} ± {t.ppf(0.975, len(values) - 1) * sem(values):.{digits}f}"
+
+
+def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.ndarray) -> list[str]:
+    buckets, share = frames.table["bucket"].to_numpy(), params.repeats.validation_share
+    held = np.stack([is_validation(buckets, model.card.seed, share) for model in models])
+    shown = [each for each in sweep.conditions(params.sweep) if each.held_out or each.effect == "clean"]
+    rows = pd.concat(sweep.sweep(models, frames, held, shown))
+    flips = 100 * rows[rows["held_out"]].groupby(["seed", "level"])["flipped"].mean().unstack()
+    drawn = pd.DataFrame([model.score_frames(phantoms)[0] for model in models]).dropna(axis=1)
+    return [
+        spread(pd.Series([model.card.validation_auc for model in models]), 3),
+        spread(flips.mean(axis=1), 1),
+        spread(flips[flips.mean().idxmax()], 1),
+        spread(drawn.apply(lambda scores: stats.auc(scores.index % 2, scores), axis=1), 2),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", type=Path)
+    study = parser.parse_args().study
+    params, crops = load_params(study / "params.yaml"), study / "work/crops/development"
+    frames, rng = ImageSet.open(study / "work/frames/development"), np.random.default_rng(0)
+    phantoms = np.stack(
+        [phantom(rng, params.cohort.frame, row % 2 == 1).pixels * 65535 for row in range(100)]
+    )
+    print(
+        "| Variant | AUC | Flips, held-out machines (%) | On the worst (%) | AUC on phantoms | Training (s) |"
+    )
+    print("| --- | --- | --- | --- | --- | --- |")
+    for name, variant in variants(params):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder, chosen, seconds = study / "models" / name, {name: variant}, ""
+            if name not in params.variants:
+                folder, normalised = Path(scratch, "models"), Path(scratch, "normalised")
+                preprocess.run(variants=chosen, crops=crops, out=normalised)
+                settings, start = (
+                    {key: getattr(params, key) for key in ("repeats", "crop", "train")},
+                    time.monotonic(),
+                )
+                train.run(variants=chosen, crops=crops, normalised=normalised, out=folder, **settings)
+                seconds = f"{time.monotonic() - start:.0f}"
+            found = find_models([folder], chosen, params.repeats.seeds).values()
+            models = [Model.load(each, use_device(params.sweep.device)) for each in found]
+        cells = measure(models, params, frames, phantoms.astype(np.uint16))
+        print("|", " | ".join([name, *cells, seconds]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""What has a limit in seconds and no peer, on a finished and up-to-date study."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import anyray
+from anyray.config import load_params
+from anyray.imaging.phantoms import write_phantoms
+from anyray.learning.chest_task import ChestTask
+from anyray.learning.devices import use_device
+from anyray.learning.loop import Training
+from anyray.learning.networks import Classifier
+from anyray.learning.recipes import Recipe
+from anyray.store import ImageSet
+
+ANYRAY = Path(sys.executable).with_name("anyray")
+
+
+def seconds(work: Callable[[], object], times: int) -> float:
+    work()
+    return statistics.median(timeit.repeat(work, number=1, repeat=times))
+
+
+def command(*words: object) -> Callable[[], object]:
+    return partial(subprocess.run, [str(word) for word in words], check=True, capture_output=True)
+
+
+def training_step(study: Path, name: str) -> tuple[float, int]:
+    """Seconds for a step on one core, augmentation included, and the number of steps."""
+    params, device = load_params(study / "params.yaml"), use_device("cpu")
+    recipe = Recipe.resolve(name, params.variants[name], params.train)
+    crops, normalised = (
+        ImageSet.open(study / "work/crops/development"),
+        ImageSet.open(study / "work/normalised" / name),
+    )
+    task = ChestTask(crops, normalised, np.arange(len(crops)) < 8, recipe, 0, device)
+    steps = iter(
+        Training(
+            Classifier(params.train.backbone, params.crop.size),
+            recipe.objective,
+            task,
+            recipe.train,
+            0,
+            device,
+        )
+    )
+    return seconds(partial(next, steps), 30), recipe.train.steps
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", type=Path)
+    study = parser.parse_args().study
+    print(f"anyray --help: {seconds(command(ANYRAY, '--help'), 9):.2f} s")
+    print(f"anyray run, with nothing to do: {seconds(command(ANYRAY, 'run', study), 3):.1f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        write_phantoms(Path(scratch), training=1, others=0, side=2000)
+        predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))
+        assert predict()["score"].notna().all()
+        print(
+            f"predict, one 2,000 px DICOM, {torch.get_num_threads()} threads: {1e3 * seconds(predict, 21):.0f} ms"
+        )
+    steps = {name: training_step(study, name) for name in ("xm", "dst", "robust")}
+    for name, (step, count) in steps.items():
+        print(f"{name}: {1e3 * step:.0f} ms a step, {step * count / np.prod(steps['xm']):.2f}x xm's training")
+
+
+if __name__ == "__main__":
+    main()
