@@ -96,6 +96,10 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+        models_6:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
         sweeps_0:
           artifactType:
             schemaTitle: system.Dataset
@@ -117,6 +121,10 @@ components:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
         sweeps_5:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        sweeps_6:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
@@ -171,6 +179,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -510,6 +522,37 @@ components:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
+  comp-preprocess-7:
+    executorLabel: exec-preprocess-7
+    inputDefinitions:
+      artifacts:
+        crops:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
   comp-promote:
     executorLabel: exec-promote
     inputDefinitions:
@@ -542,6 +585,10 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+        models_6:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
         run:
           artifactType:
             schemaTitle: system.Artifact
@@ -571,6 +618,10 @@ components:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
         sweeps_5:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        sweeps_6:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
@@ -629,6 +680,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -918,6 +973,46 @@ components:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
+  comp-sweep-7:
+    executorLabel: exec-sweep-7
+    inputDefinitions:
+      artifacts:
+        development:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        models:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        test:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants,
+            repeats, sweep.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
   comp-track:
     executorLabel: exec-track
     inputDefinitions:
@@ -943,6 +1038,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -1200,6 +1299,50 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+  comp-train-6:
+    executorLabel: exec-train-6
+    inputDefinitions:
+      artifacts:
+        crops:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        normalised:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        checkpoints:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        seeds:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants,
+            repeats, crop, train.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
   comp-train-dst:
     executorLabel: exec-train-dst
     inputDefinitions:
@@ -1346,12 +1489,14 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_0'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_1'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_2'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_3'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_4'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_5'].path}}
+        - --sweeps={{$.inputs.artifacts['sweeps_6'].path}}
         - --results={{$.outputs.artifacts['results'].path}}
         - --scores={{$.outputs.artifacts['scores'].path}}
         - --executor-input={{$}}
@@ -1386,6 +1531,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}/gallery.html
         - --executor-input={{$}}
         command:
@@ -1663,6 +1809,32 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-preprocess-7:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --crops={{$.inputs.artifacts['crops'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - preprocess
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cpu:latest
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
     exec-promote:
       container:
         args:
@@ -1679,12 +1851,14 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_0'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_1'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_2'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_3'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_4'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_5'].path}}
+        - --sweeps={{$.inputs.artifacts['sweeps_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1721,6 +1895,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1908,6 +2083,34 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-sweep-7:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --development={{$.inputs.artifacts['development'].path}}
+        - --test={{$.inputs.artifacts['test'].path}}
+        - --models={{$.inputs.artifacts['models'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - sweep
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cpu:latest
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
     exec-track:
       container:
         args:
@@ -1922,6 +2125,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -2086,6 +2290,35 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-train-6:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --seeds={{$.inputs.parameters['seeds']}}
+        - --checkpoints={{$.inputs.parameters['checkpoints']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --crops={{$.inputs.artifacts['crops'].path}}
+        - --normalised={{$.inputs.artifacts['normalised'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - train
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cpu:latest
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
     exec-train-dst:
       container:
         args:
@@ -2189,7 +2422,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2224,7 +2457,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2247,11 +2480,13 @@ root:
         - sweep-4
         - sweep-5
         - sweep-6
+        - sweep-7
         - train
         - train-2
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -2283,6 +2518,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             sweeps_0:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2307,6 +2546,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: sweep-6
+            sweeps_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: sweep-7
           parameters:
             expect_code:
               taskOutputParameter:
@@ -2314,7 +2557,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
+                constant: '{"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2338,6 +2581,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -2365,6 +2609,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             promotion:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2384,7 +2632,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}}}'
+                constant: '{"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2401,7 +2649,7 @@ root:
           parameters:
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2488,7 +2736,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cpu"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2695,6 +2943,39 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: preprocess dst
+      preprocess-7:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-preprocess-7
+        dependentTasks:
+        - crop
+        - identify
+        inputs:
+          artifacts:
+            crops:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: crop
+          parameters:
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify
+            settings:
+              runtimeValue:
+                constant: '{"variants":{"robust":{"normalisation":{"name":"he","smoothing":1}}}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: preprocess robust
       promote:
         cachingOptions: {}
         componentRef:
@@ -2709,12 +2990,14 @@ root:
         - sweep-4
         - sweep-5
         - sweep-6
+        - sweep-7
         - track
         - train
         - train-2
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         - validate
         inputs:
@@ -2747,6 +3030,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             run:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2779,6 +3066,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: sweep-6
+            sweeps_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: sweep-7
             test:
               taskOutputArtifact:
                 outputArtifactKey: test
@@ -2794,7 +3085,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"demo","repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
+                constant: '{"name":"demo","repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2818,6 +3109,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         - validate
         inputs:
@@ -2846,6 +3138,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             promotion:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2877,7 +3173,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"demo","repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
+                constant: '{"name":"demo","repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3138,6 +3434,48 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: sweep dst
+      sweep-7:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-sweep-7
+        dependentTasks:
+        - identify
+        - ingest
+        - train-6
+        inputs:
+          artifacts:
+            development:
+              taskOutputArtifact:
+                outputArtifactKey: development
+                producerTask: ingest
+            models:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
+            test:
+              taskOutputArtifact:
+                outputArtifactKey: test
+                producerTask: ingest
+          parameters:
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify
+            settings:
+              runtimeValue:
+                constant: '{"repeats":{"seeds":2,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cpu"}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: sweep robust
       track:
         cachingOptions: {}
         componentRef:
@@ -3151,6 +3489,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -3178,6 +3517,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             results:
               taskOutputArtifact:
                 outputArtifactKey: results
@@ -3197,7 +3540,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"demo","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"phantom-dr","test_share":0.15,"frame":224},"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cpu"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
+                constant: '{"name":"demo","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"phantom-dr","test_share":0.15,"frame":224},"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cpu"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cpu"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3242,7 +3585,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: baseline
@@ -3290,7 +3633,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: he
@@ -3338,7 +3681,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: clahe
@@ -3386,7 +3729,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: um
@@ -3434,7 +3777,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: xm
@@ -3446,6 +3789,54 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: train xm seeds 0,1
+      train-6:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-train-6
+        dependentTasks:
+        - crop
+        - identify
+        - preprocess-7
+        inputs:
+          artifacts:
+            crops:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: crop
+            normalised:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: preprocess-7
+          parameters:
+            checkpoints:
+              runtimeValue:
+                constant: /anyray/checkpoints
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify
+            salt:
+              taskOutputParameter:
+                outputParameterKey: weights
+                producerTask: identify
+            seeds:
+              runtimeValue:
+                constant: 0,1
+            settings:
+              runtimeValue:
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":240,"batch":8,"validations":1,"averaging":0.3}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: train robust seeds 0,1
       train-dst:
         cachingOptions:
           enableCache: true
@@ -3482,7 +3873,7 @@ root:
                 constant: 0,1
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":112,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":150,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
+                constant: '{"crop":{"size":96,"margin":0.05,"segmenter":null},"repeats":{"seeds":2,"validation_share":0.2},"variants":{"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":120,"batch":16,"optimiser":"adamw","learning_rate":0.001,"weight_decay":0.01,"schedule":"one-cycle","validations":3,"averaging":0.0,"precision":"auto","backbone":"mobilenetv3_small_100.lamb_in1k","weights":"imagenet","sensitivity":0.9,"device":"cpu"}}'
             variant:
               runtimeValue:
                 constant: dst
@@ -3632,6 +4023,10 @@ platforms:
           imagePullPolicy: Always
           securityContext:
             runAsNonRoot: true
+        exec-preprocess-7:
+          imagePullPolicy: Always
+          securityContext:
+            runAsNonRoot: true
         exec-promote:
           imagePullPolicy: Always
           secretAsEnv:
@@ -3712,6 +4107,15 @@ platforms:
           securityContext:
             runAsNonRoot: true
         exec-sweep-6:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 2Gi
+            volumeName: shm
+          imagePullPolicy: Always
+          securityContext:
+            runAsNonRoot: true
+        exec-sweep-7:
           emptyDirMounts:
           - medium: Memory
             mountPath: /dev/shm
@@ -3801,6 +4205,21 @@ platforms:
           securityContext:
             runAsNonRoot: true
         exec-train-5:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 2Gi
+            volumeName: shm
+          imagePullPolicy: Always
+          pvcMount:
+          - constant: anyray
+            mountPath: /anyray
+            pvcNameParameter:
+              runtimeValue:
+                constant: anyray
+          securityContext:
+            runAsNonRoot: true
+        exec-train-6:
           emptyDirMounts:
           - medium: Memory
             mountPath: /dev/shm

@@ -101,6 +101,10 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+        models_6:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
         sweeps_0:
           artifactType:
             schemaTitle: system.Dataset
@@ -122,6 +126,10 @@ components:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
         sweeps_5:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        sweeps_6:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
@@ -176,6 +184,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -517,6 +529,37 @@ components:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
+  comp-preprocess-7:
+    executorLabel: exec-preprocess-7
+    inputDefinitions:
+      artifacts:
+        crops:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
   comp-promote:
     executorLabel: exec-promote
     inputDefinitions:
@@ -549,6 +592,10 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+        models_6:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
         run:
           artifactType:
             schemaTitle: system.Artifact
@@ -578,6 +625,10 @@ components:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
         sweeps_5:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        sweeps_6:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
@@ -636,6 +687,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -1011,6 +1066,46 @@ components:
           artifactType:
             schemaTitle: system.Dataset
             schemaVersion: 0.0.1
+  comp-sweep-7:
+    executorLabel: exec-sweep-7
+    inputDefinitions:
+      artifacts:
+        development:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        models:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        test:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants,
+            repeats, sweep.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
   comp-track:
     executorLabel: exec-track
     inputDefinitions:
@@ -1036,6 +1131,10 @@ components:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
         models_5:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        models_6:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
@@ -1293,6 +1392,50 @@ components:
           artifactType:
             schemaTitle: system.Model
             schemaVersion: 0.0.1
+  comp-train-6:
+    executorLabel: exec-train-6
+    inputDefinitions:
+      artifacts:
+        crops:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+        normalised:
+          artifactType:
+            schemaTitle: system.Dataset
+            schemaVersion: 0.0.1
+      parameters:
+        checkpoints:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        expect_code:
+          defaultValue: ''
+          description: The `code` that identify gave in this image. With other code,
+            the task fails.
+          isOptional: true
+          parameterType: STRING
+        salt:
+          defaultValue: ''
+          description: Any text. It only enters the cache's key.
+          isOptional: true
+          parameterType: STRING
+        seeds:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        settings:
+          description: 'A JSON object with these sections of params.yaml: variants,
+            repeats, crop, train.'
+          parameterType: STRING
+        variant:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        out:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
   comp-train-dst:
     executorLabel: exec-train-dst
     inputDefinitions:
@@ -1439,12 +1582,14 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_0'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_1'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_2'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_3'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_4'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_5'].path}}
+        - --sweeps={{$.inputs.artifacts['sweeps_6'].path}}
         - --results={{$.outputs.artifacts['results'].path}}
         - --scores={{$.outputs.artifacts['scores'].path}}
         - --executor-input={{$}}
@@ -1484,6 +1629,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}/gallery.html
         - --executor-input={{$}}
         command:
@@ -1763,6 +1909,32 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-preprocess-7:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --crops={{$.inputs.artifacts['crops'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - preprocess
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cpu:latest
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
     exec-promote:
       container:
         args:
@@ -1779,12 +1951,14 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_0'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_1'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_2'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_3'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_4'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps_5'].path}}
+        - --sweeps={{$.inputs.artifacts['sweeps_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1821,6 +1995,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -2096,6 +2271,39 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-sweep-7:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --development={{$.inputs.artifacts['development'].path}}
+        - --test={{$.inputs.artifacts['test'].path}}
+        - --models={{$.inputs.artifacts['models'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - sweep
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cuda:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
     exec-track:
       container:
         args:
@@ -2110,6 +2318,7 @@ deploymentSpec:
         - --models={{$.inputs.artifacts['models_3'].path}}
         - --models={{$.inputs.artifacts['models_4'].path}}
         - --models={{$.inputs.artifacts['models_5'].path}}
+        - --models={{$.inputs.artifacts['models_6'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -2266,6 +2475,40 @@ deploymentSpec:
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
     exec-train-5:
+      container:
+        args:
+        - --settings={{$.inputs.parameters['settings']}}
+        - --variant={{$.inputs.parameters['variant']}}
+        - --seeds={{$.inputs.parameters['seeds']}}
+        - --checkpoints={{$.inputs.parameters['checkpoints']}}
+        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - --crops={{$.inputs.artifacts['crops'].path}}
+        - --normalised={{$.inputs.artifacts['normalised'].path}}
+        - --out={{$.outputs.artifacts['out'].path}}
+        - --executor-input={{$}}
+        command:
+        - anyray
+        - stage
+        - train
+        env:
+        - name: ANYRAY_CORES
+          value: '4'
+        image: anyray-cuda:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-train-6:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
@@ -2465,11 +2708,13 @@ root:
         - sweep-4
         - sweep-5
         - sweep-6
+        - sweep-7
         - train
         - train-2
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -2501,6 +2746,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             sweeps_0:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2525,6 +2774,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: sweep-6
+            sweeps_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: sweep-7
           parameters:
             expect_code:
               taskOutputParameter:
@@ -2532,7 +2785,7 @@ root:
                 producerTask: identify-2
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2556,6 +2809,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -2583,6 +2837,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             promotion:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2602,7 +2860,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}}}'
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2698,7 +2956,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2905,6 +3163,39 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: preprocess dst
+      preprocess-7:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-preprocess-7
+        dependentTasks:
+        - crop
+        - identify
+        inputs:
+          artifacts:
+            crops:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: crop
+          parameters:
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify
+            settings:
+              runtimeValue:
+                constant: '{"variants":{"robust":{"normalisation":{"name":"he","smoothing":1}}}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: preprocess robust
       promote:
         cachingOptions: {}
         componentRef:
@@ -2919,12 +3210,14 @@ root:
         - sweep-4
         - sweep-5
         - sweep-6
+        - sweep-7
         - track
         - train
         - train-2
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         - validate
         inputs:
@@ -2957,6 +3250,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             run:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -2989,6 +3286,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: sweep-6
+            sweeps_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: sweep-7
             test:
               taskOutputArtifact:
                 outputArtifactKey: test
@@ -3004,7 +3305,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
+                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3028,6 +3329,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         - validate
         inputs:
@@ -3056,6 +3358,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             promotion:
               taskOutputArtifact:
                 outputArtifactKey: out
@@ -3087,7 +3393,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3417,6 +3723,48 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: sweep dst
+      sweep-7:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-sweep-7
+        dependentTasks:
+        - identify-2
+        - ingest
+        - train-6
+        inputs:
+          artifacts:
+            development:
+              taskOutputArtifact:
+                outputArtifactKey: development
+                producerTask: ingest
+            models:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
+            test:
+              taskOutputArtifact:
+                outputArtifactKey: test
+                producerTask: ingest
+          parameters:
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify-2
+            settings:
+              runtimeValue:
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: sweep robust
       track:
         cachingOptions: {}
         componentRef:
@@ -3430,6 +3778,7 @@ root:
         - train-3
         - train-4
         - train-5
+        - train-6
         - train-dst
         inputs:
           artifacts:
@@ -3457,6 +3806,10 @@ root:
               taskOutputArtifact:
                 outputArtifactKey: out
                 producerTask: train-dst
+            models_6:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: train-6
             results:
               taskOutputArtifact:
                 outputArtifactKey: results
@@ -3476,7 +3829,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"machine","test_share":0.15,"frame":768},"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"name":"study","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"machine","test_share":0.15,"frame":768},"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3725,6 +4078,54 @@ root:
           policy: POLICY_ALWAYS
         taskInfo:
           name: train xm seeds 0,1,2,3,4,5,6,7,8,9
+      train-6:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-train-6
+        dependentTasks:
+        - crop
+        - identify-2
+        - preprocess-7
+        inputs:
+          artifacts:
+            crops:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: crop
+            normalised:
+              taskOutputArtifact:
+                outputArtifactKey: out
+                producerTask: preprocess-7
+          parameters:
+            checkpoints:
+              runtimeValue:
+                constant: /anyray/checkpoints
+            expect_code:
+              taskOutputParameter:
+                outputParameterKey: code
+                producerTask: identify-2
+            salt:
+              taskOutputParameter:
+                outputParameterKey: weights
+                producerTask: identify-2
+            seeds:
+              runtimeValue:
+                constant: 0,1,2,3,4,5,6,7,8,9
+            settings:
+              runtimeValue:
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1},"augmentation":{"name":"machines"},"objective":{"name":"agreement"},"train":{"steps":30000,"batch":4,"validations":1,"averaging":0.3}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+            variant:
+              runtimeValue:
+                constant: robust
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 3
+          policy: POLICY_ALWAYS
+        taskInfo:
+          name: train robust seeds 0,1,2,3,4,5,6,7,8,9
       train-dst:
         cachingOptions:
           enableCache: true
@@ -3942,6 +4343,10 @@ platforms:
           imagePullPolicy: Always
           securityContext:
             runAsNonRoot: true
+        exec-preprocess-7:
+          imagePullPolicy: Always
+          securityContext:
+            runAsNonRoot: true
         exec-promote:
           imagePullPolicy: Always
           secretAsEnv:
@@ -4112,6 +4517,19 @@ platforms:
           - effect: NoSchedule
             key: nvidia.com/gpu
             operator: Exists
+        exec-sweep-7:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 2Gi
+            volumeName: shm
+          imagePullPolicy: Always
+          securityContext:
+            runAsNonRoot: true
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-track:
           fieldPathAsEnv:
           - fieldPath: metadata.labels['pipeline/runid']
@@ -4209,6 +4627,25 @@ platforms:
             key: nvidia.com/gpu
             operator: Exists
         exec-train-5:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 2Gi
+            volumeName: shm
+          imagePullPolicy: Always
+          pvcMount:
+          - constant: anyray
+            mountPath: /anyray
+            pvcNameParameter:
+              runtimeValue:
+                constant: anyray
+          securityContext:
+            runAsNonRoot: true
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-train-6:
           emptyDirMounts:
           - medium: Memory
             mountPath: /dev/shm

@@ -1,6 +1,6 @@
-import docker
 import pytest
 
+import docker
 from anyray.errors import AnyrayError
 from tests.ops.kubeflow.compiled import anyray_kubeflow, write_params
 from tests.ops.kubeflow.engine import Processes

@@ -15,7 +15,7 @@ from anyray.errors import AnyrayError
 from anyray.ops.sources.items import Item, folders_of
 
 CONNECTIONS = 16
-_ATTEMPTS = 8  # about half a minute in all, which outlasts a restart; AWS_MAX_ATTEMPTS overrides it
+_RETRIES = 8  # they wait 45 s on average, which outlasts a restart; AWS_MAX_ATTEMPTS overrides it
 _BROKEN_OFF = (faults.ResponseStreamingError, faults.IncompleteReadError, faults.ReadTimeoutError)
 _REFUSED = "access was refused. Check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and their permissions"
 _CHANGED = "it changed while it was being read"
@@ -31,7 +31,7 @@ _CAUSES = {
 def list_s3(address: str) -> Iterator[list[Item]]:
     """The object with that key, or else all objects in the folder of that name."""
     bucket, _, key = address.partition("://")[2].partition("/")
-    retries = {"mode": "standard"} | ({} if "AWS_MAX_ATTEMPTS" in os.environ else {"max_attempts": _ATTEMPTS})
+    retries = {"mode": "standard"} | ({} if "AWS_MAX_ATTEMPTS" in os.environ else {"max_attempts": _RETRIES})
     config = Config(retries=retries, connect_timeout=10, max_pool_connections=CONNECTIONS)
     try:
         try:
