@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -59,32 +58,30 @@ def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
-    study = parser.parse_args().study
+    parser.add_argument("--leave-out", nargs="*", default=[], metavar="ROW")
+    given = parser.parse_args()
+    study = given.study
     params, crops = load_params(study / "params.yaml"), study / "work/crops/development"
     frames, rng = ImageSet.open(study / "work/frames/development"), np.random.default_rng(0)
     phantoms = np.stack(
         [phantom(rng, params.cohort.frame, row % 2 == 1).pixels * 65535 for row in range(100)]
     )
-    print(
-        "| Variant | AUC | Flips, held-out machines (%) | On the worst (%) | AUC on phantoms | Training (s) |"
-    )
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| Variant | AUC | Flips, held-out machines (%) | On the worst (%) | AUC on phantoms |")
+    print("| --- | --- | --- | --- | --- |")
     for name, variant in variants(params):
+        if name in given.leave_out:
+            continue
         with tempfile.TemporaryDirectory() as scratch:
-            folder, chosen, seconds = study / "models" / name, {name: variant}, ""
+            folder, chosen = study / "models" / name, {name: variant}
             if name not in params.variants:
                 folder, normalised = Path(scratch, "models"), Path(scratch, "normalised")
                 preprocess.run(variants=chosen, crops=crops, out=normalised)
-                settings, start = (
-                    {key: getattr(params, key) for key in ("repeats", "crop", "train")},
-                    time.monotonic(),
-                )
+                settings = {key: getattr(params, key) for key in ("repeats", "crop", "train")}
                 train.run(variants=chosen, crops=crops, normalised=normalised, out=folder, **settings)
-                seconds = f"{time.monotonic() - start:.0f}"
             found = find_models([folder], chosen, params.repeats.seeds).values()
             models = [Model.load(each, use_device(params.sweep.device)) for each in found]
         cells = measure(models, params, frames, phantoms.astype(np.uint16))
-        print("|", " | ".join([name, *cells, seconds]), "|", flush=True)
+        print("|", " | ".join([name, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

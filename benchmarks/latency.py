@@ -11,7 +11,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
 
 import anyray
 from anyray.config import load_params
@@ -67,9 +66,7 @@ def main() -> None:
         write_phantoms(Path(scratch), training=1, others=0, side=2000)
         predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))
         assert predict()["score"].notna().all()
-        print(
-            f"predict, one 2,000 px DICOM, {torch.get_num_threads()} threads: {1e3 * seconds(predict, 21):.0f} ms"
-        )
+        print(f"predict, one 2,000 px DICOM: {1e3 * seconds(predict, 21):.0f} ms")
     steps = {name: training_step(study, name) for name in ("xm", "dst", "robust")}
     for name, (step, count) in steps.items():
         print(f"{name}: {1e3 * step:.0f} ms a step, {step * count / np.prod(steps['xm']):.2f}x xm's training")

@@ -42,6 +42,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--backbone", default="resnet18.tv_in1k")
     parser.add_argument("--weights", default="imagenet")
     parser.add_argument("--learning-rate", type=float, default=0.0004)
+    parser.add_argument("--precision", default="auto", help="of training")
     parser.add_argument("--device", default="auto")
     for name, default in (("size", 224), ("steps", 2000), ("batch", 96), ("seed", 0)):
         parser.add_argument(f"--{name}", type=int, default=default)
@@ -63,6 +64,7 @@ def main(arguments: list[str] | None = None) -> None:
         weight_decay=1e-4,
         schedule="cosine",
         validations=4,
+        precision=given.precision,
     )
     # For each model: its sources, and the heading of each of its targets.
     others = {name: [other for other in domains if other != name] for name in domains}

@@ -76,11 +76,11 @@ def augment(pixels: Tensor, size: int, generator: Generator) -> Tensor:
     return (recolour @ x.flatten(2)).view(x.shape).clamp_(0, 1)
 
 
-@torch.no_grad()
 def accuracy(network: nn.Module, pixels: Tensor, labels: Tensor, size: int) -> float:
     edge = (pixels.shape[-1] - size) // 2
     centres = pixels[..., edge : edge + size, edge : edge + size]
-    calls = torch.cat([network(batch.float() / 255).argmax(1) for batch in centres.split(128)])
+    call = torch.no_grad(lambda batch: network(batch.float() / 255).argmax(1))
+    calls = torch.cat(list((thread_map if pixels.is_cpu else map)(call, centres.split(128))))
     return 100 * (calls == labels).float().mean().item()
 
 

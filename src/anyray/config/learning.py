@@ -12,13 +12,13 @@ Device = Annotated[str, Field(pattern=r"^(auto|cpu|cuda(:\d+)?)$")]
 class Optimisation(Settings):
     """What the training loop needs to know."""
 
-    steps: PositiveInt = 350
+    steps: PositiveInt = 300
     batch: int = Field(16, ge=2)
     optimiser: Literal["adam", "adamw", "sgd"] = "adamw"
     learning_rate: PositiveFloat = 0.001
     weight_decay: NonNegativeFloat = 0.01
     schedule: Literal["constant", "cosine", "one-cycle"] = "one-cycle"
-    validations: PositiveInt = 7
+    validations: PositiveInt = 6
     averaging: float = Field(0, ge=0, le=1)  # the last share of the steps, whose weights are averaged
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
 

@@ -4,16 +4,18 @@ import copy
 import itertools
 
 import torch
-from timm.layers import BatchNormAct2d
+from timm.layers.norm_act import BatchNormAct2d
 from torch import nn
 from torch.nn.utils import fuse_conv_bn_weights
+
+from anyray.learning.networks import Classifier
 
 _PLAIN_CONVOLUTIONS = ("Conv2d", "Conv2dSame")
 _PLAIN_NORMS = (nn.BatchNorm2d, BatchNormAct2d)
 
 
 @torch.no_grad()
-def fold_batch_norm(network: nn.Module, size: int) -> nn.Module:
+def fold_batch_norm(network: Classifier, size: int) -> Classifier:
     """A copy in which each BatchNorm that follows a convolution is part of that convolution.
 
     The pairs are found by watching one image pass through. A network whose answer would change is
@@ -22,7 +24,7 @@ def fold_batch_norm(network: nn.Module, size: int) -> nn.Module:
     folded = copy.deepcopy(network.eval())
     calls: list[tuple[str, nn.Module, torch.Tensor, torch.Tensor]] = []
     hooks = [
-        module.register_forward_hook(lambda m, x, y, name=name: calls.append((name, m, x[0], y)))  # type: ignore[misc]
+        module.register_forward_hook(lambda m, x, y, name=name: calls.append((name, m, x[0], y)))
         for name, module in folded.named_modules()
         if type(module).__name__ in _PLAIN_CONVOLUTIONS or type(module) in _PLAIN_NORMS
     ]

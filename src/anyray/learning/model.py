@@ -39,7 +39,7 @@ def margins(network: nn.Module, normalised: Tensor) -> NDArray[np.float64]:
 
 
 class Model:
-    def __init__(self, card: Card, network: nn.Module, chest: ChestCheck, cropper: Cropper) -> None:
+    def __init__(self, card: Card, network: Classifier, chest: ChestCheck, cropper: Cropper) -> None:
         self.card, self.network, self.chest, self.cropper = card, network, chest, cropper
         self.normalisation = card.normalisation.build(NORMALISATIONS, "normalisation")
         self.device = next(network.parameters()).device
@@ -95,7 +95,7 @@ class Model:
         if frames.shape[-1] != (side := self.card.frame):
             frames = np.stack(
                 [cv2.resize(frame, (side, side), interpolation=cv2.INTER_AREA) for frame in frames]
-            )  # type: ignore[assignment]
+            )
         return to_batch(frames, self.device)
 
     def crop(self, frames: Tensor) -> Crops:

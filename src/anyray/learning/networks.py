@@ -2,6 +2,7 @@
 
 import threading
 from pathlib import Path
+from typing import Any
 
 import timm
 import torch
@@ -50,7 +51,7 @@ class Classifier(nn.Module):
         with _GLOBAL_RANDOM_STATE, torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             try:
-                self.backbone = timm.create_model(
+                self.backbone: Any = timm.create_model(
                     backbone,
                     pretrained=weights is not None,
                     pretrained_cfg_overlay={"file": str(weights), "custom_load": False} if weights else None,
@@ -66,7 +67,7 @@ class Classifier(nn.Module):
         for parameter in self.backbone.get_classifier().parameters():
             nn.init.zeros_(parameter)
         self.standardise = Standardise(config.mean, config.std, channels)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.backbone(self.standardise(x))
@@ -100,6 +101,6 @@ def starting_weights(backbone: str, weights: str) -> Path | None:
         return Path(hf_hub_download(repository, "model.safetensors"))
     except OSError as error:
         raise AnyrayError(
-            f"Could not download model.safetensors from huggingface.co/{repository} ({type(error).__name__}). "
+            f"Could not get model.safetensors from huggingface.co/{repository} ({type(error).__name__}). "
             "Get it on another machine, and set train.weights to its path."
         ) from None

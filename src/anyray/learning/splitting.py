@@ -10,7 +10,7 @@ from anyray.learning.networks import Classifier
 def split(network: Classifier, stride: int) -> tuple[nn.Sequential, nn.Sequential]:
     """The layers up to the last one at `stride`, and those after it. Both share the network's weights."""
     backbone = network.backbone
-    if not isinstance(backbone, ResNet | EfficientNet | MobileNetV3):
+    if not issubclass(type(backbone), ResNet | EfficientNet | MobileNetV3):
         raise AnyrayError(
             f"DST/DCP can't split a {type(backbone).__name__} into an encoder and a classifier. "
             "Choose a train.backbone from the ResNet, EfficientNet or MobileNetV3 families."

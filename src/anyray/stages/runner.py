@@ -7,12 +7,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from anyray.catalogue import STAGES
 from anyray.config import Params, load_params, parse_sections
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 from anyray.files import whole
 from anyray.ops.kubeflow import executor
-from anyray.stages.catalogue import STAGES
 
 
 def parser() -> argparse.ArgumentParser:

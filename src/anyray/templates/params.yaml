@@ -36,18 +36,18 @@ variants:
     normalisation: {name: he, smoothing: 1}
     augmentation: machines
     objective: agreement
-    train: {steps: 600, batch: 8, averaging: 0.3, validations: 1}  # two views of each chest
+    train: {steps: 540, batch: 8, averaging: 0.3, validations: 1}  # two views of each chest
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model
   weights: imagenet  # or random, or a .safetensors file
-  steps: 350
+  steps: 300
   batch: 16
   optimiser: adamw
   learning_rate: 0.001
   weight_decay: 0.01
   schedule: one-cycle
-  validations: 7  # the best of these is kept
+  validations: 6  # the best of these is kept
   sensitivity: 0.9  # the threshold reaches this on validation data
   device: auto
 

@@ -3,12 +3,12 @@ import json
 import pytest
 from kfp import components
 
+from anyray.catalogue import STAGES
 from anyray.config import load_params, parse_sections
 from anyray.config.kubeflow import Data
 from anyray.errors import AnyrayError
 from anyray.ops.kubeflow.components import NAMES
 from anyray.ops.kubeflow.plan import plan, slice_text
-from anyray.stages.catalogue import STAGES
 from anyray.stages.runner import run_stage, sections_for
 from pipelines.generate import generate
 from tests.ops.kubeflow.compiled import compiled, tasks_of, write_params

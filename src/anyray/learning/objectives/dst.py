@@ -82,7 +82,7 @@ class DstLearner(Learner):
         norms = [layer for layer in encoder.modules() if isinstance(layer, nn.BatchNorm2d | nn.GroupNorm)]
         self.affine = [parameter for norm in norms for parameter in norm.parameters()]
         stages = network.backbone.feature_info
-        width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]  # type: ignore[union-attr]
+        width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]
         self.attention = nn.Linear(2 * width, width)
         for parameter in self.attention.parameters():
             nn.init.zeros_(parameter)

@@ -6,8 +6,8 @@ from typing import Any
 
 from kfp import dsl
 
+from anyray.catalogue import STAGES
 from anyray.config.kubeflow import Kubeflow
-from anyray.stages.catalogue import STAGES
 
 NAMES = tuple(name for name in STAGES if name != "fingerprint")  # a cluster has `identify` in its place
 ON_GPU = ("train", "train-dst", "sweep", "evaluate")

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from kfp import compiler, dsl
 
+from anyray.catalogue import STAGES
 from anyray.config import Params
 from anyray.config.kubeflow import Pool
 from anyray.files import whole
 from anyray.ops.kubeflow.components import ON_GPU, component, slots
 from anyray.ops.kubeflow.plan import VOLUME, is_generated, slice_text
 from anyray.ops.kubeflow.pods import READ_WEIGHTS, equip
-from anyray.stages.catalogue import STAGES
 
 
 class Outputs(NamedTuple):

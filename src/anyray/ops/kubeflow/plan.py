@@ -4,12 +4,12 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
+from anyray.catalogue import STAGES
 from anyray.config import Params
 from anyray.config.cohort import Source
 from anyray.config.kubeflow import Data, GpuPool
 from anyray.errors import AnyrayError
 from anyray.ops.kubeflow.executor import inert_json
-from anyray.stages.catalogue import STAGES
 from anyray.studies import is_demo
 
 VOLUME = "/anyray"  # where tasks find the study's volume
