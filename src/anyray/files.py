@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def remove(path: Path) -> None:
@@ -56,7 +56,7 @@ def csv_text(table: "pd.DataFrame") -> str:
     import pandas as pd
 
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
 
     safe = table.copy()
     for name in table.select_dtypes(exclude=["number", "bool", "boolean"]):

@@ -10,7 +10,9 @@ _PACKAGE = Path(__file__).parent
 
 # What only acts on finished models. A change here redoes the results, but trains nothing.
 _AFTER_TRAINING = (
-    *("cli/", "evaluation/", "ops/", "promotion/", "report/", "templates/"),
+    *("cli/", "evaluation/", "ops/", "promotion/", "report/", "templates/", "loading.py", "studies.py"),
+    *("learning/anatomy/", "learning/heatmaps.py"),
+    *(f"config/{name}.py" for name in ("evaluation", "kubeflow", "promotion")),
     *(f"stages/{name}.py" for name in ("evaluate", "track", "promote", "report", "gallery")),
 )
 _CORE_PACKAGES = (
@@ -26,6 +28,11 @@ def digest_files(paths: Iterable[Path]) -> str:
         with path.open("rb") as file:
             total.update(hashlib.file_digest(file, "sha256").digest())
     return total.hexdigest()
+
+
+def digest_weights(*settings: str | None) -> str:
+    """Of those settings that name a weights file."""
+    return digest_files(filter(Path.is_file, (Path(name).expanduser() for name in settings if name)))
 
 
 def _source_digest(leave_out: tuple[str, ...] = ()) -> str:

@@ -42,6 +42,7 @@ def study_files(preset: str, changes: Mapping[str, Any]) -> dict[str, str]:
     stages = (TEMPLATES / "dvc.yaml").read_text("utf-8")
     if preset == "demo":
         stages = stages.replace("stages:\n", _PHANTOM_STAGE, 1)
+        stages = stages.replace("deps: [work/preflight.json]", "deps: [work/preflight.json, phantoms]")
     return {"params.yaml": text.getvalue(), "dvc.yaml": stages}
 
 

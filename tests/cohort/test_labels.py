@@ -41,6 +41,7 @@ def outcomes(table):
             {},
             ["nromal", "normal?", "-1", "2", "0.5", "0,1", "no nodule", "Hernia|Blob", "NA"],
         ),
+        (Reason.UNKNOWN_LABEL, {}, ["w/o effusion, pneumothorax", "pneumonia; ruled out", "Nodule, cleared"]),
         (Reason.CONFLICT, {}, ["No Finding|Nodule", "normal/abnormal"]),
         (Reason.UNKNOWN_LABEL, {"targets": ["mass"]}, ["No consolidation, mass, or effusion", "mass?"]),
         (Reason.NO_LABEL, {}, [""]),

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from anyray.cohort.ledger import count_losses
 from anyray.cohort.reasons import Reason, in_full
 from anyray.errors import AnyrayError
 from anyray.imaging.phantoms import lateral
@@ -129,6 +130,22 @@ def test_what_the_training_machine_has_is_dropped_on_the_other_machines(export):
         **dict.fromkeys(("return.png", "alias.png"), Reason.SHARED_PATIENT),
     }
     assert entries["new.png"].split == "test"
+
+
+def test_a_patient_under_a_study_code_is_known_by_the_header_elsewhere(export):
+    export.add("a.dcm", 0, patient="s001", PatientID="MRN77")
+    export.add("b.dcm", 2, machine="cr", PatientID="MRN77")
+    assert reasons(export.survey("dr")) == {"a.dcm": None, "b.dcm": Reason.SHARED_PATIENT}
+
+
+def test_a_machine_that_drops_out_is_counted_as_lost(export):
+    export.fill(range(2))
+    export.add("broken.png", b"\x89PNG", "abnormal", machine="broken")
+    export.row("nowhere.png", machine="missing")
+    export.add("again.png", 4, machine="renumbered", patient="patient-0")
+    losses = count_losses(export.survey("dr").values())
+    lost = {each["machine"]: (each["lost"], each["of"]) for each in losses if each["images"] == "labelled"}
+    assert lost == {"dr": (0, 2), "broken": (1, 1), "missing": (1, 1), "renumbered": (1, 1)}
 
 
 def test_the_patient_comes_from_the_table_then_the_header_then_the_file(export):

@@ -78,6 +78,11 @@ def test_colour_weights_from_a_file_are_adapted_to_grey(tmp_path):
     )
     with pytest.raises(AnyrayError, match="doesn't fit"):
         Classifier("resnet18", 64, weights=file)
+    save_file(
+        {f"module.{name}": value for name, value in colour.items()}, file := tmp_path / "other.safetensors"
+    )
+    with pytest.raises(AnyrayError, match="doesn't fit"):
+        Classifier("test_resnet", 64, weights=file)
 
 
 def test_pickled_weights_and_unknown_backbones_are_refused(tmp_path):

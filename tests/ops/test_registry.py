@@ -136,6 +136,11 @@ def test_a_rollback_holds_against_the_same_weights_from_newer_code(study, models
     assert rebuilt == "3" and registry().standing(rebuilt).rolled_back_as == "2"
 
 
+def test_a_rollback_passes_over_an_earlier_version_of_the_same_weights(study, models, tmp_path):
+    promote(*models[:2], stored_model(tmp_path / "rebuilt", 1, code_version="2"))
+    assert registry().rollback() == ("3", "1")
+
+
 def test_a_retry_after_a_lost_reply_leaves_one_version(study, models, monkeypatch):
     create = MlflowClient.create_model_version
     monkeypatch.setattr(MlflowClient, "create_model_version", lambda *given: [create(*given), create(*given)])

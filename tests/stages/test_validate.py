@@ -29,6 +29,7 @@ def run(tmp_path):
         ImageSet.create(tmp_path / "development", development, facts)
         ImageSet.create(tmp_path / "test", test, facts.model_copy(update={"key_id": key}))
         counts = {"train_on": "dr", "used": len(development) + len(test), "set_aside": {}, "excluded": {}}
+        counts["losses"] = [{"machine": "cr", "images": "labelled", "lost": 2, "of": 3}]
         write_json(tmp_path / "summary", counts | summary)
         paths = {name: tmp_path / name for name in ("development", "test", "summary", "out")}
         validate.run(checks=Checks(max_set_aside=limit), repeats=Repeats(), **paths)
@@ -67,6 +68,10 @@ def test_exclusions_are_no_faults_and_the_limit_can_be_raised(run):
         ({"test": TEST.assign(patient="Quokka")}, "Patients are pseudonyms"),
         ({"test": images(range(30)).assign(machine="cr", patient="ab", bucket=1)}, "placeholder_ids"),
         ({"test": TEST[:0]}, "raise cohort.test_share"),
+        (
+            {"losses": [{"machine": "cr", "images": "abnormal", "lost": 12, "of": 20}]},
+            "cr lost 12 of 20 abnormal",
+        ),
         ({"key": "another"}, "different pseudonym keys"),
     ],
 )

@@ -56,7 +56,8 @@ def test_replacing_a_variant_runs_only_the_new_one_and_forgets_the_old(study):
 
 def test_a_new_test_machine_retrains_nothing(study, tmp_path):
     write_phantoms(tmp_path / "more", training=0, others=12, side=128, seed=1)
-    shutil.copytree(tmp_path / "more/images/phantom-cr", study / "export/images/new")
+    (study / "export/images/new").symlink_to(tmp_path / "more/images/phantom-cr")
+    (study / "export/images/dangling").symlink_to(tmp_path / "nowhere")
     with (study / "export/labels.csv").open("a") as table:
         for number, file in enumerate(sorted((study / "export/images/new").iterdir())):
             print(f"new/{file.name},{number % 2},Röntgen 2,new-{number}", file=table)
@@ -83,6 +84,16 @@ def test_new_code_or_a_new_package_leaves_nothing_stale(study, tmp_path, changed
     stale = json.loads(command("dvc", "status", "--json", cwd=study).stdout)
     assert "report" in stale
     assert ("train@xm" in stale) == retrains
+
+
+@pytest.mark.parametrize(
+    ("variable", "stage"), [("ANYRAY_PSEUDONYM_KEY", "ingest"), ("MLFLOW_TRACKING_URI", "track")]
+)
+def test_another_key_or_server_is_noticed(study, variable, stage):
+    command("dvc", "repro", "fingerprint", cwd=study, **{variable: "sqlite:///another"})
+    stale = json.loads(command("dvc", "status", "--json", cwd=study).stdout)
+    assert stage in stale
+    assert "train@xm" not in stale
 
 
 @pytest.mark.parametrize("engine", [("anyray", "run"), ("dvc", "repro")])
@@ -121,8 +132,8 @@ def test_a_second_run_at_once_is_refused(study):
 
 def test_a_source_that_has_gone_loses_nothing(study):
     shutil.rmtree(study / "export")
-    assert "dvc freeze snapshot" in command("anyray", "run", cwd=study, check=False).stderr
-    command("dvc", "freeze", "snapshot", cwd=study)
+    assert "dvc freeze resolve snapshot" in command("anyray", "run", cwd=study, check=False).stderr
+    command("dvc", "freeze", "resolve", "snapshot", cwd=study)
     assert run(study) == set()
 
 

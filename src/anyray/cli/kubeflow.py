@@ -120,12 +120,8 @@ def _token(file: Path | None) -> str:
 
 
 def _run_here(folder: Path, params: "Params") -> None:
-    from anyray.evaluation.summary import print_summary
+    from anyray.cli.study import sum_up
     from anyray.ops.kubeflow.local import run_locally
-    from anyray.promotion.outcome import print_outcome
 
     outputs = run_locally(folder, params)
-    print_summary(outputs["results"])
-    typer.echo()
-    print_outcome(outputs["promotion"])
-    typer.echo(f"\nThe report: {outputs['report']}")
+    sum_up(outputs["results"], outputs["promotion"], outputs["report"])

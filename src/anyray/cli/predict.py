@@ -19,7 +19,7 @@ def predict(
     """Score chest x-rays. A file that can't be scored gets a problem instead."""
     from anyray.errors import AnyrayError
     from anyray.files import csv_text, write_csv
-    from anyray.learning.heatmaps import write_heatmaps
+    from anyray.learning.heatmaps import require_convolutions, write_heatmaps
     from anyray.loading import load
     from anyray.terminal import console
 
@@ -28,6 +28,8 @@ def predict(
     loaded = load(model)
     if loaded.card.synthetic:
         console.print("This model learnt from synthetic phantoms. Its scores say nothing about patients.")
+    if heatmaps:
+        require_convolutions(loaded)
     table = loaded.predict(paths)
     if heatmaps:
         table["heatmap"] = write_heatmaps(loaded, table, heatmaps)

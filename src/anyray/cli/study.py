@@ -48,14 +48,18 @@ def run(
     if not repro(folder):
         typer.echo("Nothing has changed, so nothing ran.")
 
+    results = folder.absolute() / "results"
+    sum_up(results, results / "promotion.json", results / "report.html")
+
+
+def sum_up(results: Path, promotion: Path, report: Path) -> None:
     from anyray.evaluation.summary import print_summary
     from anyray.promotion.outcome import print_outcome
 
-    results = folder.absolute() / "results"
     print_summary(results)
     typer.echo()
-    print_outcome(results / "promotion.json")
-    typer.echo(f"\nThe report: {results / 'report.html'}")
+    print_outcome(promotion)
+    typer.echo(f"\nThe report: {report}")
 
 
 def demo(

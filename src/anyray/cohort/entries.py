@@ -39,6 +39,7 @@ def join(
             continue
         unplaced.append(by_key[key])
         orphans.append(orphan := Entry(key, tuple(row.number for row in by_key[key])))
+        orphan.machine = by_key[key][0].machine
         if match.files:
             fits = ", ".join(quoted(names[file]) for file in match.files[:3])
             clash = (
@@ -57,7 +58,7 @@ def join(
         entries.append(entry)
 
     spelled = spellings((row.machine for row in rows), (entry.machine for entry in entries))
-    for entry in entries:
+    for entry in (*entries, *orphans):
         entry.machine = spelled.get(machine_key(entry.machine), "")
     _fill_patients(folder, entries, records, settings)
     grouped = {group[0].image: group for group in own.values()}
@@ -117,6 +118,7 @@ def _fill_patients(
     ids = [patient_id(text, settings.placeholder_ids, header=True) for text in headers]
     called = defaultdict(set)
     for entry, own in zip(entries, ids, strict=True):
+        entry.header_id = own
         if own and entry.patient:
             called[entry.machine, own].add(entry.patient)
     for entry, own in zip(entries, ids, strict=True):

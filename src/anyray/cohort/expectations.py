@@ -11,6 +11,7 @@ from anyray.cohort.splits import BUCKETS, is_validation
 from anyray.config.cohort import Checks, Repeats
 
 _COLUMNS = ["image", "patient", "bucket", "label", "machine", "sex", "age", "view"]
+_FEW = 10  # a machine may lose fewer images than this, whatever share of it they are
 _REBUILD = "The image sets were changed after ingest, or come from different runs. Run ingest again."
 _LEDGER = "The ledger, private/ledger.csv, gives the reason for each file that is not used."
 
@@ -66,6 +67,7 @@ def check_cohort(
         outcomes += validate("patients", *_patients(development, test))
         outcomes += validate("repeats", *_repeats(development, repeats))
         outcomes += validate("totals", *_totals(development, test, summary, checks))
+        outcomes += validate("machines", *_machines(summary, checks))
     return outcomes
 
 
@@ -146,6 +148,19 @@ def _repeats(development: pd.DataFrame, repeats: Repeats) -> tuple[pd.DataFrame,
             _between(f"Every seed has both classes for {part}", part, 1, None, fixes[part], observed)
         )
     return table, rules
+
+
+def _machines(summary: dict[str, Any], checks: Checks) -> tuple[pd.DataFrame, list[Rule]]:
+    """A machine that drops out would never be judged, and one that loses its sick would look too good."""
+    table = pd.DataFrame(summary["losses"], columns=["machine", "images", "lost", "of"])
+    table["share"] = (table["lost"] / table["of"].clip(lower=1)).where(table["lost"] >= _FEW, 0)
+    heavy = table[table["share"] > checks.max_set_aside].drop_duplicates("machine").itertuples()
+    observed = "; ".join(
+        f"{row.machine} lost {row.lost:,} of {row.of:,} {row.images} images" for row in heavy
+    )
+    name = f"No machine loses over {checks.max_set_aside * 100:g}% of its images"
+    fix = f"{_LEDGER} Fix them, take the machine's rows and files out, or raise checks.max_set_aside."
+    return table, [_between(name, "share", 0, checks.max_set_aside, fix, observed or "none does")]
 
 
 def _totals(

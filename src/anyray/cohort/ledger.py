@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from anyray.cohort.reasons import USED, Reason
+from anyray.cohort.reasons import SET_ASIDE, USED, Reason
 
 DEVELOPMENT, TEST = "development", "test"
 
@@ -27,6 +27,7 @@ class Entry:
     anonymous: bool = False
     sex: str = ""
     age: float | None = None
+    header_id: str = ""  # the header's patient id, which the table may call something else
     view: str = ""
     synthetic: bool = False
     image: str = ""  # digest of the frame
@@ -70,6 +71,26 @@ def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
 def count_causes(entries: Iterable[Entry], status: str) -> dict[str, int]:
     counts = Counter(entry.cause for entry in entries if entry.status == status)
     return {cause: counts[cause] for cause in sorted(counts, key=lambda cause: (-counts[cause], cause))}
+
+
+def count_losses(entries: Iterable[Entry]) -> list[dict[str, Any]]:
+    """For each machine, how many of its labelled images were lost, and how many of its abnormal ones.
+
+    A patient shared with the training machine is no loss, unless that leaves the machine with nobody.
+    """
+    machines: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.machine and entry.rows:
+            machines.setdefault(entry.machine, []).append(entry)
+    losses = []
+    for machine, own in sorted(machines.items()):
+        emptied = all(entry.reason for entry in own)
+        for kind, group in (("labelled", own), ("abnormal", [e for e in own if e.label == "abnormal"])):
+            lost = sum(
+                e.status == SET_ASIDE or (emptied and e.reason is Reason.SHARED_PATIENT) for e in group
+            )
+            losses.append({"machine": machine, "images": kind, "lost": lost, "of": len(group)})
+    return losses
 
 
 def count_groups(used: Iterable[Entry]) -> list[dict[str, Any]]:

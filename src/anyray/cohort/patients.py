@@ -63,6 +63,11 @@ class Pseudonyms:
         return hmac.digest(self.key, text.encode(errors="surrogatepass"), "sha256").hex()[:24]
 
 
+def given_key_id() -> str:
+    """Tells one key in the environment from another. A key file doesn't count: each clone makes its own."""
+    return Pseudonyms.load().key_id if os.environ.get(KEY_VARIABLE, "").strip() else "none"
+
+
 def _create_key() -> None:
     """The key appears whole, readable by its owner alone, and ignored by git from the start."""
     KEY_FILE.parent.mkdir(exist_ok=True)

@@ -43,6 +43,9 @@ def split(entries: Sequence[Entry], thumbnails: Thumbnails, train_on: str, test_
     """Give each entry that stays in use its split."""
     copies = _copies(entries, thumbnails)
     people = _groups(entries, copies + _equal(entry.patient for entry in entries))
+    # One machine's rows may call a patient by a study code, where another's leave it to the header.
+    renamed = {e.header_id for e in entries if e.machine == train_on and e.header_id not in ("", e.patient)}
+    namesakes = [e for e in entries if e.machine != train_on and e.patient == e.header_id in renamed]
     settle([entry for entry in entries if entry.machine == train_on], thumbnails)
     for group in _groups(entries, copies):
         if originals := [entry for entry in group if entry.machine == train_on]:
@@ -58,6 +61,8 @@ def split(entries: Sequence[Entry], thumbnails: Thumbnails, train_on: str, test_
         if any(entry.machine == train_on for entry in group):
             for entry in (entry for entry in group if entry.machine != train_on):
                 entry.drop(Reason.SHARED_PATIENT)
+    for entry in namesakes:
+        entry.drop(Reason.SHARED_PATIENT)
     settle([entry for entry in entries if entry.machine != train_on and not entry.reason], thumbnails)
 
     for entry in (entry for entry in entries if not entry.reason):

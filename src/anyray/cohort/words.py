@@ -43,7 +43,9 @@ _SYNONYMS = {
 }
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0*")
 # In prose such as `no consolidation, effusion or mass`, one word changes what all the others mean.
-_HEDGE = re.compile(r"\b(no|not|without|negative|rule|excluded?|possibl[ey]|suspected)\b|\?")
+_HEDGE = re.compile(
+    r"\b(no|not|none|without|absen(t|ce)|free|negative|ruled?|excluded?|resolved|unlikely|possibl[ey]|suspected)\b|\?"
+)
 _WRAPPING = re.compile(r"""^\{\s*["']choices["']\s*:|[\[\]{}"']""")  # a list as JSON or Python writes it
 
 
@@ -89,7 +91,9 @@ class Vocabulary:
         if re.fullmatch(r"[\d\s.,/-]+", cell):  # `0,5` is a number, not a list
             return Call.UNKNOWN
         words = set(map(word, re.split(r"[|;,/\n]", _WRAPPING.sub("", cell)))) - {""}
-        if any(_HEDGE.search(text) for text in words - self.meanings.keys()):
+        strange = words - self.meanings.keys()
+        prose = self.otherwise is Call.UNKNOWN and "|" not in cell and not _WRAPPING.search(cell)
+        if (strange and prose) or any(map(_HEDGE.search, strange)):
             return Call.UNKNOWN
         return combine({self.meanings.get(text, self.otherwise) for text in words})
 

@@ -7,7 +7,7 @@ from typing import Self
 import pandas as pd
 
 from anyray.errors import AnyrayError
-from anyray.files import write_csv
+from anyray.files import FORMULA_STARTS, write_csv
 
 _TEXTS = ("reference", "variant", "machine", "role", "effect", "level", "verdict", "note")
 
@@ -22,7 +22,7 @@ def read_result(path: Path) -> pd.DataFrame:
     """A table as it was written. Names such as `NA` and `007` stay text, and `=x` loses its apostrophe."""
 
     def text(cell: str) -> str:
-        return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@", "'\t", "'\r")) else cell
+        return cell[1:] if cell[0:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
 
     try:
         table = pd.read_csv(path, dtype=dict.fromkeys(_TEXTS, str), keep_default_na=False, na_values=[""])

@@ -6,9 +6,9 @@ from torch import Tensor
 from anyray.imaging.levels import WHITE
 
 
-def levels_of(x: Tensor, white: int = WHITE) -> Tensor:
+def levels_of(x: Tensor) -> Tensor:
     """Each pixel's grey level, as (N, pixels) integers."""
-    return x.flatten(1).clamp(0, 1).mul_(white).add_(0.5).long()
+    return x.flatten(1).clamp(0, 1).mul_(WHITE).add_(0.5).long()
 
 
 def share_below(levels: Tensor, masks: Tensor | None = None) -> Tensor:

@@ -1,24 +1,35 @@
 """Choosing where the work runs."""
 
+import re
+
 import torch
 
+from anyray.config.learning import DEVICES
 from anyray.cores import core_count
 from anyray.errors import AnyrayError
 
 
 def use_device(name: str) -> torch.device:
-    """Resolve `auto`, `cpu` or `cuda`, and set PyTorch up for a stage.
+    """Find the device, and set PyTorch up for a stage.
 
     Each operation gets one thread, and the stage spreads whole models or batches over the cores. That is
     faster for small networks, and the result does not depend on the number of cores.
     """
     torch.set_num_threads(1)
+    if (device := find_device(name)).type == "cuda":
+        torch.cuda.set_device(device)
+    return device
+
+
+def find_device(name: str) -> torch.device:
+    """Resolve `auto`, `cpu`, `cuda` or `cuda:N`."""
+    if not re.fullmatch(DEVICES, name):
+        raise AnyrayError(f"The device must be auto, cpu, cuda or cuda:N, not {name!r}.")
     if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
         return torch.device("cpu")
     device = torch.device("cuda" if name == "auto" else name)
     if (device.index or 0) >= torch.cuda.device_count():
         raise AnyrayError(f"The device {name!r} was asked for, but PyTorch sees no such GPU.")
-    torch.cuda.set_device(device.index or 0)
     torch.backends.cudnn.allow_tf32 = False  # scores must agree with a CPU's
     return torch.device("cuda", device.index or 0)
 

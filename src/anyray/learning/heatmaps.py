@@ -16,14 +16,20 @@ from anyray.learning.model import Model
 from anyray.terminal import progress
 
 
+def require_convolutions(model: Model) -> None:
+    backbone = model.network.backbone
+    blank = torch.zeros(1, 1, model.card.crop.size, model.card.crop.size, device=model.device)
+    if backbone.forward_features(blank).ndim != 4 or getattr(backbone, "output_fmt", "NCHW") != "NCHW":
+        raise AnyrayError(f"Heatmaps need a convolutional backbone, which {model.card.backbone} is not.")
+
+
 def heatmap(model: Model, frame: NDArray[np.uint16]) -> NDArray[np.float32]:
     """Heat in [0, 1] over a whole frame. Its peak is the model's score, so a normal chest stays cool."""
+    require_convolutions(model)
     crops = model.crop(model.to_frames(frame[None]))
     normalised = model.normalisation(crops.pixels, crops.masks)
     backbone = model.network.backbone
     features = backbone.forward_features(model.network.standardise(normalised)).detach().requires_grad_()
-    if features.ndim != 4 or getattr(backbone, "output_fmt", "NCHW") != "NCHW":
-        raise AnyrayError(f"Heatmaps need a convolutional backbone, which {model.card.backbone} is not.")
     with torch.enable_grad():
         (gradient,) = torch.autograd.grad(backbone.forward_head(features).diff().sum(), features)
     cells = (gradient.mean((2, 3), keepdim=True) * features.detach()).sum(1)[0].relu().cpu().numpy()

@@ -23,7 +23,6 @@ from anyray.learning.stepping import Stepper
 
 _CURVE_POINTS = 100
 _CHECKPOINT_SECONDS = 20.0
-_GPU_BYTES_PER_TRAINING = 20 * 2**30  # twice what EfficientNet-B6 needs at 512 px
 _MOST_ON_ONE_GPU = 4
 
 
@@ -140,8 +139,14 @@ def side_by_side(jobs: list[Iterator[int]], device: torch.device) -> Iterator[in
     if device.type == "cpu":
         yield from interleave(jobs, core_count())
         return
-    at_once = max(1, min(_MOST_ON_ONE_GPU, torch.cuda.mem_get_info(device)[0] // _GPU_BYTES_PER_TRAINING))
-    for start in range(0, len(jobs), at_once):
-        for counts in itertools.zip_longest(*jobs[start : start + at_once], fillvalue=0):
-            yield sum(counts)
-        torch.cuda.empty_cache()
+    try:
+        torch.cuda.reset_peak_memory_stats(device)
+        yield from itertools.islice(jobs[0], 2)  # one step shows how much memory a training takes
+        room = torch.cuda.mem_get_info(device)[0] // (2 * torch.cuda.max_memory_reserved(device) + 1)
+        at_once = max(1, min(_MOST_ON_ONE_GPU, room))
+        for start in range(0, len(jobs), at_once):
+            for counts in itertools.zip_longest(*jobs[start : start + at_once], fillvalue=0):
+                yield sum(counts)
+            torch.cuda.empty_cache()
+    except torch.OutOfMemoryError:
+        raise AnyrayError("The GPU ran out of memory. Lower train.batch or crop.size.") from None

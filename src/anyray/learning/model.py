@@ -24,7 +24,7 @@ from anyray.imaging.levels import to_batch, to_levels
 from anyray.imaging.normalisations import NORMALISATIONS
 from anyray.imaging.reader_pool import read_frames
 from anyray.learning.card import Card
-from anyray.learning.devices import batch_for
+from anyray.learning.devices import batch_for, find_device
 from anyray.learning.folding import fold_batch_norm
 from anyray.learning.networks import Classifier
 
@@ -52,7 +52,7 @@ class Model:
             network.load_state_dict(load_file(folder / WEIGHTS))
         except (FileNotFoundError, SafetensorError, RuntimeError):
             raise AnyrayError(f"The {WEIGHTS} in {folder} is missing or damaged.") from None
-        folded = fold_batch_norm(network.to(device).requires_grad_(False), card.crop.size)
+        folded = fold_batch_norm(network.to(find_device(str(device))).requires_grad_(False), card.crop.size)
         return cls(card, folded, ChestCheck.load(folder), Cropper.load(card.crop, folder))
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 import timm
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 
 from anyray.config.base import suggest
@@ -36,6 +36,8 @@ class Standardise(nn.Module):
 class Classifier(nn.Module):
     """Images (N, channels, size, size) in [0, 1] to logits. The head starts at zero."""
 
+    backbone: Any
+
     def __init__(
         self,
         backbone: str,
@@ -51,7 +53,7 @@ class Classifier(nn.Module):
         with _GLOBAL_RANDOM_STATE, torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             try:
-                self.backbone: Any = timm.create_model(
+                self.backbone = timm.create_model(
                     backbone,
                     pretrained=weights is not None,
                     pretrained_cfg_overlay={"file": str(weights), "custom_load": False} if weights else None,
@@ -63,14 +65,26 @@ class Classifier(nn.Module):
             except (RuntimeError, SafetensorError):
                 if weights is None:
                     raise
-                raise AnyrayError(f"{weights} is damaged, or doesn't fit the backbone {backbone}.") from None
-        for parameter in self.backbone.get_classifier().parameters():
+                raise _misfit(weights, backbone) from None
+        head = set(self.backbone.get_classifier().parameters())
+        if weights:  # timm passes over missing weights, which would leave the network at random
+            with safe_open(weights, "pt") as file:
+                given = set(file.keys())
+            if any(name not in given for name, each in self.backbone.named_parameters() if each not in head):
+                raise _misfit(weights, backbone)
+        for parameter in head:
             nn.init.zeros_(parameter)
         self.standardise = Standardise(config.mean, config.std, channels)
         self.to(memory_format=torch.channels_last)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.backbone(self.standardise(x))
+
+
+def _misfit(weights: Path, backbone: str) -> AnyrayError:
+    return AnyrayError(
+        f"{weights} is damaged, or doesn't fit {backbone}. It must hold timm's names for the weights."
+    )
 
 
 def pretrained_config(backbone: str) -> timm.models.PretrainedCfg:
@@ -88,11 +102,11 @@ def starting_weights(backbone: str, weights: str) -> Path | None:
     if weights == "random":
         return None
     if weights != "imagenet":
-        if not (weights.endswith(".safetensors") and Path(weights).is_file()):
+        if not (weights.endswith(".safetensors") and Path(weights).expanduser().is_file()):
             raise AnyrayError(
                 f"train.weights must be imagenet, random or a .safetensors file: not {weights!r}."
             )
-        return Path(weights)
+        return Path(weights).expanduser()
     if not (repository := pretrained_config(backbone).hf_hub_id):
         raise AnyrayError(f"{backbone} has no published weights. Set train.weights to a file, or to random.")
     if isinstance(cached := try_to_load_from_cache(repository, "model.safetensors"), str):

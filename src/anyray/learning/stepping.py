@@ -34,7 +34,8 @@ def _precision(name: str, device: torch.device) -> torch.dtype:
 def _optimiser(learner: Learner, settings: Optimisation) -> torch.optim.Optimizer:
     parameters, decay = learner.parameters(), settings.weight_decay
     if settings.optimiser == "sgd":
-        return torch.optim.SGD(parameters, momentum=0.9, weight_decay=decay, fused=True)
+        # Not fused: that leaves the momentum uninitialised if float16's scaler skips the first step.
+        return torch.optim.SGD(parameters, momentum=0.9, weight_decay=decay)
     decoupled = settings.optimiser == "adamw"
     return torch.optim.Adam(parameters, weight_decay=decay, decoupled_weight_decay=decoupled, fused=True)
 

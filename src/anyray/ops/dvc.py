@@ -19,15 +19,18 @@ from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
 from anyray.terminal import console
 
+_LOOKOUTS = ("fingerprint", "resolve")  # stages that always run, and only look for changes
+
 
 class _Announcer(logging.Handler):
     """Of all that DVC says, passes on which stage is starting, and its warnings."""
 
     def emit(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
-        if message.startswith("Running stage") and "'fingerprint'" not in message:
-            console.print(f"> {message.split(chr(39))[1]}", style="bold")
-        elif record.levelno >= logging.WARNING:
+        if message.startswith("Running stage"):
+            if (stage := message.split("'")[1]) not in _LOOKOUTS:
+                console.print(f"> {stage}", style="bold")
+        elif record.levelno >= logging.WARNING and "is frozen" not in message:
             console.print(message)
 
 
@@ -64,7 +67,7 @@ def repro(study: Path, force: str | None = None) -> bool:
             if force:
                 for output in repo.stage.get_target(force).outs:
                     output.remove()
-            return any(stage.name != "fingerprint" for stage in repo.reproduce())
+            return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
     except (Timeout, LockError):
         raise AnyrayError("This study is running already. Wait for that run to end.") from None
     except DvcException as error:
@@ -76,13 +79,13 @@ def _require_source(repo: Repo, source: Source) -> None:
         if "://" not in address and not Path(address).exists() and not _is_provided(repo):
             raise AnyrayError(
                 f"params.yaml: source.{key}: there is nothing at {address}. "
-                "To work from the versioned copy instead, run `dvc pull` and `dvc freeze snapshot`."
+                "To work from the versioned copy instead, run `dvc pull` and `dvc freeze resolve snapshot`."
             )
 
 
 def _is_provided(repo: Repo) -> bool:
     """Whether the study does without its source: it is frozen, or a stage generates it."""
-    return any(s.name == "phantoms" or (s.name == "snapshot" and s.frozen) for s in repo.index.stages)
+    return any(s.name == "phantoms" or (s.name == "resolve" and s.frozen) for s in repo.index.stages)
 
 
 def _explain(error: DvcException) -> str:

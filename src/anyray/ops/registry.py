@@ -45,9 +45,9 @@ class Registry:
     name: str
 
     def exists(self) -> bool:
-        with tolerating("RESOURCE_DOES_NOT_EXIST"):
-            return self.client.get_registered_model(self.name) is not None
-        return False
+        """By a search, since a server that hides others' models answers a fetch of a new name with 403."""
+        found = self.client.search_registered_models(f"name = '{self.name}'")
+        return any(each.name == self.name for each in found)
 
     def versions(self) -> dict[str, "ModelVersion"]:
         """By number, oldest first."""
@@ -141,10 +141,18 @@ class Registry:
         return None
 
     def _predecessor(self, number: str) -> str | None:
-        """The latest earlier champion that has been neither deleted nor rolled back."""
+        """The latest earlier champion that is still there, and is neither this model nor a withdrawn one.
+
+        A new release of anyray can train the same weights again, and they then have two versions.
+        """
         versions = self.versions()
-        living = (each for each in _line(versions[number]) if each in versions)
-        return next((each for each in living if ROLLED_BACK not in versions[each].tags), None)
+        weights = {key: each.tags.get(WEIGHTS_DIGEST, key) for key, each in versions.items()}
+        unwanted = {
+            weights[key] for key, each in versions.items() if key == number or ROLLED_BACK in each.tags
+        }
+        return next(
+            (key for key in _line(versions[number]) if key in weights and weights[key] not in unwanted), None
+        )
 
     def _tag(self, number: str, key: str, value: str) -> None:
         self.client.set_model_version_tag(self.name, number, key, value)

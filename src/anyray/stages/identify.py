@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from anyray import fingerprint
-from anyray.cohort.patients import KEY_VARIABLE, Pseudonyms
+from anyray.cohort.patients import KEY_VARIABLE, given_key_id
 from anyray.config.crop import Crop
 from anyray.config.learning import Train
 from anyray.errors import AnyrayError
@@ -15,7 +15,6 @@ def run(*, crop: Crop, train: Train, code: Path, weights: Path, key: Path) -> No
     given = os.environ.get(KEY_VARIABLE)
     if given is not None and not given.strip():
         raise AnyrayError(f"{KEY_VARIABLE} is empty. Put the study's pseudonym key in its Secret.")
-    own_weights = [Path(name) for name in (crop.segmenter, train.weights) if name]
     code.write_text(installed_code())
-    weights.write_text(fingerprint.digest_files(filter(Path.is_file, own_weights)))
-    key.write_text(Pseudonyms.load().key_id if given else "none")
+    weights.write_text(fingerprint.digest_weights(crop.segmenter, train.weights))
+    key.write_text(given_key_id())

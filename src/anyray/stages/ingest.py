@@ -9,7 +9,15 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from anyray.cohort.ledger import DEVELOPMENT, TEST, Entry, count_causes, count_groups, ledger_table
+from anyray.cohort.ledger import (
+    DEVELOPMENT,
+    TEST,
+    Entry,
+    count_causes,
+    count_groups,
+    count_losses,
+    ledger_table,
+)
 from anyray.cohort.patients import Pseudonyms
 from anyray.cohort.reasons import EXCLUDED, SET_ASIDE, SKIPPED, CohortError
 from anyray.cohort.splits import bucket
@@ -59,6 +67,7 @@ def run(
         "skipped": count_causes(found.entries, SKIPPED),
         "kappa": found.agreement.kappa,
         "groups": count_groups(used),
+        "losses": count_losses(found.entries),
     }
     write_json(summary, facts)
 

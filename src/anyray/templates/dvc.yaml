@@ -14,14 +14,17 @@ stages:
     outs:
       - work/preflight.json: {cache: false}
 
+  # Runs every time, and notices any change to your files, behind links and on S3 too.
+  resolve:
+    cmd: anyray stage resolve --hashes work/hashes --digest work/source
+    always_changed: true
+    deps: [work/preflight.json]
+    outs: [work/source]
+
   # Your files are only read. This copy is what DVC versions, pushes and pulls.
   snapshot:
     cmd: anyray stage snapshot --out work/snapshot
-    deps:
-      - ${source.images}
-      - ${source.labels}
-      - work/preflight.json
-    params: [source]
+    deps: [work/source]
     outs: [work/snapshot]
 
   ingest:
@@ -29,7 +32,7 @@ stages:
       anyray stage ingest --snapshot work/snapshot
       --development work/frames/development --test work/frames/test
       --summary results/cohort.json --ledger private/ledger.csv
-    deps: [work/code/core, work/snapshot]
+    deps: [work/code/core, work/code/key, work/snapshot]
     params: [cohort]
     outs: [work/frames/development, work/frames/test, results/cohort.json, private/ledger.csv]
 
@@ -103,7 +106,7 @@ stages:
     cmd: >-
       anyray stage evaluate --crops work/crops/test --models models --sweeps work/sweeps
       --results results --scores work/scores.parquet
-    deps: [work/code, work/crops/test, models, work/sweeps]
+    deps: [work/code/rest, work/crops/test, models, work/sweeps]
     params: [variants, repeats, evaluate]
     outs: [results/auc.csv, results/comparisons.csv, results/stability.csv, results/plots, work/scores.parquet]
     metrics: [results/metrics.json]
@@ -168,7 +171,7 @@ stages:
     cmd: >-
       anyray stage gallery --test work/frames/test --scores work/scores.parquet
       --promotion results/promotion.json --models models --out private/gallery.html
-    deps: [work/code, work/frames/test, work/scores.parquet, results/promotion.json, models]
+    deps: [work/code/rest, work/frames/test, work/scores.parquet, results/promotion.json, models]
     params: [variants, repeats]
     outs:
       - private/gallery.html: {cache: false}

@@ -5,8 +5,11 @@ import shutil
 import pytest
 
 from anyray.errors import AnyrayError
+from anyray.ops.dvc import make_repository
 from anyray.ops.sources import disk
+from anyray.studies import write_study
 from tests.ops.sources.stages import copied, digest
+from tests.study import command
 
 
 @pytest.fixture
@@ -88,3 +91,19 @@ def test_wrong_addresses_are_named(source):
     }.items():
         with pytest.raises(AnyrayError, match=message):
             digest(*pair)
+
+
+def test_dvc_gets_past_a_dangling_link_and_sees_into_a_linked_folder(source, tmp_path):
+    (images, labels), study, elsewhere = source, tmp_path / "study", tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    (images / "linked").symlink_to(elsewhere)
+    (images / "dangling.dcm").symlink_to("nowhere")
+    write_study(study, "quick", {"source": {"images": str(images), "labels": str(labels)}})
+    make_repository(study)
+    (study / "work").mkdir()
+    (study / "work/preflight.json").write_text("{}")
+    for body in (b"first", b"later"):
+        (elsewhere / "a.dcm").write_bytes(body)
+        command("dvc", "repro", "--single-item", "resolve", "snapshot", cwd=study)
+        assert (study / "work/snapshot/images/linked/a.dcm").read_bytes() == body
+    assert (study / "work/snapshot/images/dangling.dcm").exists()

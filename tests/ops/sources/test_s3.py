@@ -169,8 +169,7 @@ def test_init_and_dvc_take_a_source_on_s3(s3, tmp_path):
     study = tmp_path / "study"
     (study / "work").mkdir()
     (study / "work/preflight.json").write_text("{}")
-    stages = [name for name in ("resolve", "snapshot") if f"  {name}:" in (study / "dvc.yaml").read_text()]
     for body in (b"first", b"later"):
         s3.put(bucket, "x/images/a.dcm", body)
-        command("dvc", "repro", "--single-item", *stages, cwd=study)
+        command("dvc", "repro", "--single-item", "resolve", "snapshot", cwd=study)
         assert (study / "work/snapshot/images/a.dcm").read_bytes() == body

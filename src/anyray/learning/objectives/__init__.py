@@ -8,4 +8,4 @@ from anyray.learning.objectives.base import Objective
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
-OBJECTIVES = {kind.name: kind for kind in [Objective, *Objective.__subclasses__()]}
+OBJECTIVES = {Objective.name: Objective} | {kind.name: kind for kind in Objective.__subclasses__()}

@@ -106,7 +106,7 @@ class DstLearner(Learner):
         features = encoder(x)
         own = style_of(features)
         mixed, share = self.mix(own, chance)
-        few = slice(math.ceil(self.settings.auxiliary_share * len(x)))
+        few = slice(max(2, math.ceil(self.settings.auxiliary_share * len(x))))  # BatchNorm needs two
         borrowed = partner(features.detach())[few]
         swapped = restyle(borrowed, style_of(borrowed), Style(own.mean[few], own.std[few]))  # Eq. 11
         from_style = self.auxiliary(swapped).float().log_softmax(1)
