@@ -5,6 +5,7 @@ call: a crash at any point leaves the alias on the old champion or on the new on
 """
 
 import json
+import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +47,8 @@ class Registry:
 
     def exists(self) -> bool:
         """By a search, since a server that hides others' models answers a fetch of a new name with 403."""
+        if not re.fullmatch(r"[\w.-]+", self.name):  # no study's name, and not safe inside a filter
+            return False
         found = self.client.search_registered_models(f"name = '{self.name}'")
         return any(each.name == self.name for each in found)
 
