@@ -17,7 +17,7 @@ from anyray.stages import crop, preprocess, train
 from anyray.store import Facts, ImageSet
 
 CROP = Crop(size=64)
-TRAIN = Train(backbone="test_efficientnet", weights="random", steps=12, batch=8, validations=2, device="cpu")
+TRAIN = Train(backbone="test_resnet", weights="random", steps=40, batch=8, validations=2, device="cpu")
 REPEATS = Repeats(seeds=2, validation_share=0.4)
 XM = Variant(normalisation="xm", augmentation="xm")
 _SCRATCH = tempfile.TemporaryDirectory()

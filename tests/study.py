@@ -23,7 +23,7 @@ SETTINGS = {
     "cohort": {"train_on": "phantom-dr", "test_share": 0.25, "frame": 128},
     "crop": {"size": 64},
     "repeats": {"seeds": 2, "validation_share": 0.3},
-    "train": {"backbone": "test_efficientnet", "weights": "random", "steps": 4, "batch": 4, "validations": 2},
+    "train": {"backbone": "test_resnet", "weights": "random", "steps": 30, "batch": 4, "validations": 2},
     "sweep": {"gamma": [0.5], "sharpness": [4], "noise": [0.04]},
 }
 

@@ -21,7 +21,7 @@ def frame_set(folder, count):
     return frames
 
 
-@pytest.mark.parametrize("count", [0, crop.BATCH + 3])
+@pytest.mark.parametrize("count", [0, 67])
 def test_the_stage_stores_what_prediction_would_see(tmp_path, count):
     frames = frame_set(tmp_path / "frames", count)
     for out in ("a", "b"):

@@ -48,7 +48,7 @@ def test_dvc_shows_metrics_and_plots(study):
 def test_replacing_a_variant_runs_only_the_new_one_and_forgets_the_old(study):
     old = re.search(r"  dst: .*", (study / "params.yaml").read_text())[0]
     edit(study / "params.yaml", old, "  mine: {normalisation: {name: clahe, tiles: 4}, train: {steps: 2}}")
-    assert run(study) == {"preprocess@mine", "train@mine", "sweep@mine"} | CLOSING
+    assert run(study) == {"preflight", "preprocess@mine", "train@mine", "sweep@mine"} | CLOSING
     assert set(pd.read_csv(study / "results/auc.csv")["variant"]) == {"xm", "mine"}
     assert anyray.load(study / "models/mine/seed-0").normalisation.tiles == 4
     assert json.loads((study / "models/mine/seed-0/history.json").read_text())["curves"]["loss"][-1][0] == 2
@@ -147,5 +147,6 @@ def test_predict_gives_the_studys_own_scores_and_draws_heatmaps(study):
     own = pd.read_parquet(study / "work/scores.parquet").query("variant == 'xm' and seed == 1")
     both = found.merge(ledger, on="path").merge(own, on="image")
     assert len(both) == len(list((study / "heat").glob("*.png"))) == 12
+    assert both["score_x"].std() > 0.01
     assert (both["score_x"] - both["score_y"]).abs().max() < 1e-4
     assert list(found["problem"].notna()) == [False] * 12 + [True]
