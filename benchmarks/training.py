@@ -87,13 +87,18 @@ def sweep_in_turn(folders: list[Path], images: ImageSet, count: int, shown: list
 
 def rows(scratch: Path, small: bool) -> Iterator[Row]:
     """The `xm` variant on phantoms, for fewer steps than the preset has."""
-    params, steps, count = preset("quick"), 4 if small else 80, 4 if small else 48
+    params, steps, count = preset("quick"), 4 if small else 100, 4 if small else 48
     settings = params.train.model_copy(update={"steps": steps, "validations": 2, "device": "cpu"})
     params = params.model_copy(update={"train": settings, "repeats": Repeats(seeds=2 if small else 5)})
     xm, seeds = params.variants["xm"], params.repeats.seeds
     frames = ImageSet.open(write_frames(scratch / "frames", 60 if small else 240, side=params.cohort.frame))
     crop.run(crop=params.crop, frames=frames.folder, out=scratch / "crops")
     preprocess.run(variants={"xm": xm}, crops=scratch / "crops", out=scratch / "normalised")
+
+    brief = params.model_copy(
+        update={"train": settings.model_copy(update={"steps": 2}), "repeats": Repeats(seeds=1)}
+    )
+    train_ours(brief, scratch, "xm", xm), train_plainly(brief, scratch, True)  # lazy imports, on both sides
 
     once = partial(race, repeats=1, warm_up=False)
     plain = {"PyTorch": False, "PyTorch, channels-last": True}
