@@ -28,6 +28,7 @@ METHODS = {
     "dst-alone": _paper(consistency=0),
     "consistency-1": _paper(consistency=1),
     "consistency-0.01": _paper(consistency=0.01),
+    "stride-4": _paper(stride=4),
     "half-batch": Dst(),
     "learned-gate": _paper(gate="learned"),
 }

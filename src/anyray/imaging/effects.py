@@ -46,8 +46,9 @@ def blur(x: Tensor, sigma: Amount) -> Tensor:
     taps = (-0.5 * (offsets / sigmas) ** 2).clamp(min=-20).exp() * (offsets <= (3 * sigmas).ceil())
     taps = (taps / taps.sum(1, keepdim=True)).to(x.device, non_blocking=True)
     planes = F.pad(x, (radius,) * 4, mode="replicate").transpose(0, 1)
+    planes = planes.contiguous(memory_format=torch.channels_last)  # else a few images are padded to 16
     planes = F.conv2d(planes, taps[:, None, None, :], groups=len(x))
-    return F.conv2d(planes, taps[:, None, :, None], groups=len(x)).reshape(x.shape)
+    return F.conv2d(planes, taps[:, None, :, None], groups=len(x)).contiguous().view(x.shape)
 
 
 def gamma(x: Tensor, exponent: Amount) -> Tensor:
@@ -76,8 +77,8 @@ def move(x: Tensor, degrees: Tensor, mirror: Tensor, zoom: Amount = 1, shift: Am
     across = torch.stack([cos, sin], 1) * torch.where(mirror, -1.0, 1.0)[:, None]
     zoom, shift = (torch.as_tensor(amount).expand(len(x), 2) for amount in (zoom, shift))
     terms = torch.stack([across * zoom[:, :1], torch.stack([-sin, cos], 1) * zoom[:, 1:], shift])
-    across, down, centre = terms.to(x.device, non_blocking=True)[:, :, None]
+    across, down, centre = terms.to(x.device, non_blocking=True)[..., None, None]
     size = x.shape[-1]
-    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)[:, None]
-    grid = (axis * across + centre).flatten(1)[:, None] + (axis * down).repeat(1, 1, size)
-    return F.grid_sample(x, grid.view(len(x), size, size, 2), align_corners=False)
+    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)
+    grid = (axis * across + centre) + axis[:, None] * down  # as two planes, which is far quicker to fill
+    return F.grid_sample(x, grid.permute(0, 2, 3, 1), align_corners=False)
