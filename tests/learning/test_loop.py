@@ -16,6 +16,13 @@ def test_every_objective_learns(name):
     assert Stripes().accuracy(finish(training(OBJECTIVES[name](), steps=60)).network) > 0.9
 
 
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_training_leaves_the_random_state_that_threads_share_alone(name):
+    before = torch.get_rng_state()
+    finish(training(OBJECTIVES[name](), steps=2))
+    assert torch.get_rng_state().equal(before)
+
+
 def test_a_seed_gives_the_same_model_alone_or_beside_others():
     together = [training(Objective(), seed=seed) for seed in range(3)]
     assert sum(loop.side_by_side([iter(each) for each in together], CPU)) == 36

@@ -83,7 +83,8 @@ class DstLearner(Learner):
         self.affine = [parameter for norm in norms for parameter in norm.parameters()]
         stages = network.backbone.feature_info
         width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]
-        self.attention = nn.Linear(2 * width, width)
+        # No random start: it would take numbers from another seed's network, being built on another thread.
+        self.attention = nn.utils.skip_init(nn.Linear, 2 * width, width)
         for parameter in self.attention.parameters():
             nn.init.zeros_(parameter)
 
