@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import timeit
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import anyray
-from anyray.config import load_params
+from anyray.config import load_params, read_yaml
 from anyray.imaging.phantoms import write_phantoms
 from anyray.learning.chest_task import ChestTask
 from anyray.learning.devices import use_device
@@ -56,12 +57,31 @@ def training_step(study: Path, name: str) -> tuple[float, int]:
     return seconds(partial(next, steps), 30), recipe.train.steps
 
 
+def start_up(study: Path) -> float:
+    """What a whole run spends on starting Python and importing, with the imports that stages put off."""
+    later = {"validate": "great_expectations", "ingest": "torch"} | dict.fromkeys(
+        ("track", "promote"), "mlflow"
+    )
+    counts = Counter(name.split("@")[0] for name in read_yaml(study / "dvc.lock")["stages"])
+    code = (
+        "import gc; gc.set_threshold(100_000); import anyray.cli, anyray.stages.runner, {}, {}; gc.freeze()"
+    )
+    return sum(
+        count
+        * seconds(
+            command(sys.executable, "-c", code.format(f"anyray.stages.{name}", later.get(name, "gc"))), 1
+        )
+        for name, count in counts.items()
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
     study = parser.parse_args().study
     print(f"anyray --help: {seconds(command(ANYRAY, '--help'), 9):.2f} s")
     print(f"anyray run, with nothing to do: {seconds(command(ANYRAY, 'run', study), 3):.1f} s")
+    print(f"starting every stage of a run: {start_up(study):.0f} s")
     with tempfile.TemporaryDirectory() as scratch:
         write_phantoms(Path(scratch), training=1, others=0, side=2000)
         predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))
