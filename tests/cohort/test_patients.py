@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from anyray.cohort.patients import KEY_FILE, KEY_VARIABLE, Pseudonyms, patient_id
+from anyray.cohort.patients import patient_id
+from anyray.cohort.pseudonyms import KEY_FILE, KEY_VARIABLE, Pseudonyms
 from anyray.errors import AnyrayError
 
 

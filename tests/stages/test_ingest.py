@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from anyray.cohort.patients import KEY_VARIABLE
+from anyray.cohort.pseudonyms import KEY_VARIABLE
 from anyray.config.cohort import Cohort
 from anyray.errors import AnyrayError
 from anyray.files import read_json

@@ -1,15 +1,16 @@
 """The ledger: an entry for every file, and for every name in the label table that found no file."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from anyray.cohort.reasons import SET_ASIDE, USED, Reason
+from anyray.cohort.reasons import EXCLUDED, SET_ASIDE, SKIPPED, USED, Reason
 
 DEVELOPMENT, TEST = "development", "test"
+_FEW = 10  # a machine may lose fewer images than this, whatever share of it they are
 
 
 @dataclass(slots=True, eq=False)
@@ -71,6 +72,35 @@ def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
 def count_causes(entries: Iterable[Entry], status: str) -> dict[str, int]:
     counts = Counter(entry.cause for entry in entries if entry.status == status)
     return {cause: counts[cause] for cause in sorted(counts, key=lambda cause: (-counts[cause], cause))}
+
+
+def count_statuses(entries: Sequence[Entry]) -> dict[str, Any]:
+    """As cohort.json has them."""
+    return {
+        "used": sum(entry.reason is None for entry in entries),
+        "set_aside": count_causes(entries, SET_ASIDE),
+        "excluded": count_causes(entries, EXCLUDED),
+        "skipped": count_causes(entries, SKIPPED),
+    }
+
+
+def set_aside(statuses: Mapping[str, Any]) -> tuple[float, str]:
+    """The share that checks.max_set_aside limits, and the same in words. Skipped files don't count."""
+    faults = sum(statuses["set_aside"].values())
+    total = faults + statuses["used"] + sum(statuses["excluded"].values())
+    share = faults / max(total, 1)
+    return share, f"{faults:,} of {total:,} ({share:.1%})"
+
+
+def heavy_losses(losses: Iterable[Mapping[str, Any]], limit: float) -> list[str]:
+    """A phrase for each machine that loses more than that share, by `count_losses`."""
+    phrases: dict[str, str] = {}
+    for loss in losses:
+        if loss["lost"] >= _FEW and loss["lost"] / loss["of"] > limit:
+            phrases.setdefault(
+                loss["machine"], "{machine} lost {lost:,} of {of:,} {images} images".format(**loss)
+            )
+    return list(phrases.values())
 
 
 def count_losses(entries: Iterable[Entry]) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from anyray import fingerprint
-from anyray.cohort.patients import given_key_id
+from anyray.cohort.pseudonyms import given_key_id
 from anyray.config.crop import Crop
 from anyray.config.learning import Train
 from anyray.files import write_json

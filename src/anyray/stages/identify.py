@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from anyray import fingerprint
-from anyray.cohort.patients import KEY_VARIABLE, given_key_id
+from anyray.cohort.pseudonyms import KEY_VARIABLE, given_key_id
 from anyray.config.crop import Crop
 from anyray.config.learning import Train
 from anyray.errors import AnyrayError

@@ -13,13 +13,13 @@ from anyray.cohort.ledger import (
     DEVELOPMENT,
     TEST,
     Entry,
-    count_causes,
     count_groups,
     count_losses,
+    count_statuses,
     ledger_table,
 )
-from anyray.cohort.patients import Pseudonyms
-from anyray.cohort.reasons import EXCLUDED, SET_ASIDE, SKIPPED, CohortError
+from anyray.cohort.pseudonyms import Pseudonyms
+from anyray.cohort.reasons import CohortError
 from anyray.cohort.splits import bucket
 from anyray.cohort.survey import survey
 from anyray.config.cohort import Cohort
@@ -61,10 +61,7 @@ def run(
         "data_hash": _data_hash(used),
         "files": found.files,
         "label_rows": len(found.table.rows),
-        "used": len(used),
-        "set_aside": count_causes(found.entries, SET_ASIDE),
-        "excluded": count_causes(found.entries, EXCLUDED),
-        "skipped": count_causes(found.entries, SKIPPED),
+        **count_statuses(found.entries),
         "kappa": found.agreement.kappa,
         "groups": count_groups(used),
         "losses": count_losses(found.entries),

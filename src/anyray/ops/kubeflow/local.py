@@ -14,7 +14,7 @@ from docker.types import DeviceRequest, Mount
 from kfp import local
 from kfp.local import docker_task_handler
 
-from anyray.cohort.patients import KEY_VARIABLE, Pseudonyms
+from anyray.cohort.pseudonyms import KEY_VARIABLE, Pseudonyms
 from anyray.config import Params
 from anyray.config.kubeflow import Data
 from anyray.cores import core_count

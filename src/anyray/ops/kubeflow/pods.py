@@ -2,7 +2,7 @@
 
 from kfp import dsl, kubernetes
 
-from anyray.cohort.patients import KEY_VARIABLE
+from anyray.cohort.pseudonyms import KEY_VARIABLE
 from anyray.config import Params
 from anyray.config.kubeflow import GpuPool, Pool
 from anyray.ops.kubeflow.components import ON_GPU
