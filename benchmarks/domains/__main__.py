@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 
 from anyray.config.learning import Optimisation
-from anyray.learning.devices import use_device
+from anyray.learning.devices import precision_on, use_device
 from anyray.learning.loop import Training, side_by_side
 from anyray.learning.networks import Classifier, starting_weights
 from anyray.learning.objectives.base import Objective
@@ -43,7 +43,10 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--backbone", default="resnet18.tv_in1k")
     parser.add_argument("--weights", default="imagenet")
     parser.add_argument("--learning-rate", type=float, default=0.0004)
-    parser.add_argument("--precision", default="auto", help="of training")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument(
+        "--jitter", type=float, default=0.4, help="of colour: SagNet's, as the paper names none"
+    )
     parser.add_argument("--device", default="auto")
     for name, default in (("size", 224), ("steps", 2000), ("batch", 96), ("seed", 0)):
         parser.add_argument(f"--{name}", type=int, default=default)
@@ -73,8 +76,10 @@ def main(arguments: list[str] | None = None) -> None:
         plans = [(rest, {name: name}) for name, rest in others.items()]
     else:
         plans = [([a], {b: f"{a[0]}→{b[0]}".upper() for b in rest}) for a, rest in others.items()]
+    dtype = precision_on(device, settings.precision)
     tasks = [
-        PictureTask([domains[name] for name in sources], given.size, given.batch) for sources, _ in plans
+        PictureTask([domains[name] for name in sources], given.size, given.batch, given.jitter, dtype)
+        for sources, _ in plans
     ]
 
     def row(objective: Objective) -> Iterator[float]:
@@ -87,7 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
         for _ in side_by_side([iter(training) for training in trainings], device):
             pass
         cells = [
-            accuracy(training.network, domains[name].pixels, domains[name].labels, given.size)
+            accuracy(training.network, domains[name].pixels, domains[name].labels, given.size, dtype)
             for training, (_, targets) in zip(trainings, plans, strict=True)
             for name in targets
         ]

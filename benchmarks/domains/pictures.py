@@ -13,9 +13,9 @@ from torch import Generator, Tensor, nn
 
 from anyray.cores import thread_map
 from anyray.imaging.effects import each, log_uniform, uniform
+from anyray.learning.devices import batch_for
 
 _CENTRE = 224 / 256  # of a stored picture, for testing
-_JITTER = 0.4
 _TO_YIQ = torch.tensor([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 
 
@@ -52,7 +52,7 @@ def read_tree(root: Path, size: int, splits: Path | None, device: torch.device) 
     return domains
 
 
-def augment(pixels: Tensor, size: int, generator: Generator) -> Tensor:
+def augment(pixels: Tensor, size: int, jitter: float, generator: Generator) -> Tensor:
     """SagNet's: a resized crop of half the area or more, a flip, and colour jitter."""
     count, x = len(pixels), pixels.float() / 255
     area, shape = uniform(0.5, 1, count, generator), log_uniform(3 / 4, 4 / 3, count, generator)
@@ -64,11 +64,13 @@ def augment(pixels: Tensor, size: int, generator: Generator) -> Tensor:
     points = torch.stack(torch.meshgrid(axis, axis, indexing="xy"), -1)
     grid = points * theta.diagonal(dim1=1, dim2=2)[:, None, None] + theta[:, None, None, :, 2]
     x = F.grid_sample(x, grid, padding_mode="border", align_corners=False)
+    if not jitter:
+        return x
 
-    brightness, contrast, saturation = uniform(1 - _JITTER, 1 + _JITTER, 3 * count, generator).view(3, count)
+    brightness, contrast, saturation = uniform(1 - jitter, 1 + jitter, 3 * count, generator).view(3, count)
     x = (x * each(brightness, x)).clamp_(0, 1)
     x = torch.lerp(x.mean((1, 2, 3), keepdim=True), x, each(contrast, x)).clamp_(0, 1)
-    hue = uniform(-_JITTER, _JITTER, count, generator) * 2 * math.pi
+    hue = uniform(-jitter, jitter, count, generator) * 2 * math.pi
     turn = torch.eye(3).repeat(count, 1, 1)
     turn[:, 1, 1] = turn[:, 2, 2] = saturation * hue.cos()
     turn[:, 1, 2], turn[:, 2, 1] = -saturation * hue.sin(), saturation * hue.sin()
@@ -76,19 +78,28 @@ def augment(pixels: Tensor, size: int, generator: Generator) -> Tensor:
     return (recolour @ x.flatten(2)).view(x.shape).clamp_(0, 1)
 
 
-def accuracy(network: nn.Module, pixels: Tensor, labels: Tensor, size: int) -> float:
+def accuracy(network: nn.Module, pixels: Tensor, labels: Tensor, size: int, dtype: torch.dtype) -> float:
     edge = (pixels.shape[-1] - size) // 2
     centres = pixels[..., edge : edge + size, edge : edge + size]
-    call = torch.no_grad(lambda batch: network(batch.float() / 255).argmax(1))
-    calls = torch.cat(list((thread_map if pixels.is_cpu else map)(call, centres.split(128))))
+
+    @torch.no_grad()
+    def call(batch: Tensor) -> Tensor:
+        with torch.autocast(batch.device.type, dtype, enabled=dtype != torch.float32):
+            return network(batch.float() / 255).argmax(1)
+
+    calls = torch.cat(
+        list((thread_map if pixels.is_cpu else map)(call, centres.split(batch_for(size, pixels.device))))
+    )
     return 100 * (calls == labels).float().mean().item()
 
 
 class PictureTask:
     """Learns from the sources, and selects on their validation pictures. It is never given a target."""
 
-    def __init__(self, sources: list[Domain], size: int, batch: int) -> None:
-        self.size, self.count = size, batch
+    def __init__(
+        self, sources: list[Domain], size: int, batch: int, jitter: float, dtype: torch.dtype
+    ) -> None:
+        self.size, self.count, self.jitter, self.dtype = size, batch, jitter, dtype
         self.pixels, self.labels, self.held = (
             torch.cat([getattr(domain, part) for domain in sources]) for part in ("pixels", "labels", "held")
         )
@@ -97,7 +108,7 @@ class PictureTask:
     def batch(self, step: int, views: int, generator: Generator) -> tuple[Tensor, Tensor]:
         rows = self.training[torch.randperm(len(self.training), generator=generator)[: self.count]]
         rows = rows.repeat(views).to(self.pixels.device, non_blocking=True)
-        return augment(self.pixels[rows], self.size, generator), self.labels[rows]
+        return augment(self.pixels[rows], self.size, self.jitter, generator), self.labels[rows]
 
     def judge(self, network: nn.Module) -> float:
-        return accuracy(network, self.pixels[self.held], self.labels[self.held], self.size)
+        return accuracy(network, self.pixels[self.held], self.labels[self.held], self.size, self.dtype)

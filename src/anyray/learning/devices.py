@@ -34,6 +34,14 @@ def find_device(name: str) -> torch.device:
     return torch.device("cuda", device.index or 0)
 
 
+def precision_on(device: torch.device, name: str) -> torch.dtype:
+    if name != "auto":
+        return getattr(torch, name)
+    if device.type == "cpu":
+        return torch.float32
+    return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+
+
 def workers_for(device: torch.device) -> int:
     return core_count() if device.type == "cpu" else 1
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from anyray.config.learning import Optimisation
+from anyray.learning.devices import precision_on
 from anyray.learning.objectives.base import Learner
 
 _WARM_UP = 0.25  # of a one-cycle schedule
@@ -23,14 +24,6 @@ def learning_rate(settings: Optimisation, step: int) -> float:
     return settings.learning_rate * (1 + math.cos(math.pi * done)) / 2
 
 
-def _precision(name: str, device: torch.device) -> torch.dtype:
-    if name != "auto":
-        return getattr(torch, name)
-    if device.type == "cpu":
-        return torch.float32
-    return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-
-
 def _optimiser(learner: Learner, settings: Optimisation) -> torch.optim.Optimizer:
     parameters, decay = learner.parameters(), settings.weight_decay
     if settings.optimiser == "sgd":
@@ -46,7 +39,7 @@ class Stepper:
     def __init__(self, learner: Learner, settings: Optimisation, device: torch.device) -> None:
         self.learner, self.settings, self.device = learner, settings, device
         self.optimiser = _optimiser(learner, settings)
-        self._dtype = _precision(settings.precision, device)
+        self._dtype = precision_on(device, settings.precision)
         self.scaler = torch.amp.GradScaler(device.type, enabled=self._dtype == torch.float16)
         self._one = torch.ones((), device=device)
         self._graph: torch.cuda.CUDAGraph | None = None
