@@ -65,6 +65,10 @@ def run_stage(arguments: Sequence[str]) -> None:
     module = importlib.import_module(f"anyray.stages.{name.replace('-', '_')}")
     with ExitStack() as stack:
         outputs = {flag: stack.enter_context(whole(given[flag])) for flag in stage.outputs}
+        if "snapshot" in given:
+            given["snapshot"] = stack.enter_context(executor.with_names(given["snapshot"]))
         module.run(**sections, **given | outputs)
+        if task and name == "snapshot":
+            executor.hide_names(outputs["out"])
     if task:
         executor.write_receipt(task, {flag: given[flag] for flag in stage.outputs})

@@ -2,13 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from anyray import fingerprint
 from anyray.errors import AnyrayError
-from anyray.files import read_json, write_json
+from anyray.files import read_json, remove, write_json
+from anyray.imaging.folders import list_files
+
+_NAMES = "names.json"
 
 
 def inert_json(value: Any) -> str:
@@ -27,6 +32,33 @@ def require_code(expected: str) -> None:
             "This task got another image than the run began with: its tag has moved. "
             "Start a new run, or name the image by its digest."
         )
+
+
+def hide_names(snapshot: Path) -> None:
+    """Number the images. KFP's launcher logs the path of each file that it uploads, and names can be patients'."""
+    images, names = snapshot / "images", []
+    (snapshot / "numbered").mkdir()
+    for number, file in enumerate(list_files([images])):
+        names.append(file.relative_to(images).as_posix())
+        file.rename(snapshot / "numbered" / str(number))
+    remove(images)
+    write_json(snapshot / _NAMES, names)
+
+
+@contextmanager
+def with_names(snapshot: Path) -> Iterator[Path]:
+    """The snapshot as it was before `hide_names`, made of links."""
+    if not (snapshot / _NAMES).exists():
+        yield snapshot
+        return
+    snapshot = snapshot.absolute()
+    with TemporaryDirectory() as scratch:
+        for table in snapshot.glob("labels*"):
+            Path(scratch, table.name).symlink_to(table)
+        for number, name in enumerate(read_json(snapshot / _NAMES)):
+            (link := Path(scratch, "images", name)).parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(snapshot / "numbered" / str(number))
+        yield Path(scratch)
 
 
 def receipt_path(executor_input: str) -> Path:
