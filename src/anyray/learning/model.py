@@ -22,7 +22,6 @@ from anyray.imaging.cropping import Cropper, Crops
 from anyray.imaging.folders import list_files
 from anyray.imaging.levels import to_batch, to_levels
 from anyray.imaging.normalisations import NORMALISATIONS
-from anyray.imaging.reader_pool import read_frames
 from anyray.learning.card import Card
 from anyray.learning.devices import batch_for, find_device
 from anyray.learning.folding import fold_batch_norm
@@ -72,6 +71,8 @@ class Model:
         return self._predict(files)
 
     def _predict(self, sources: Sequence[Path | bytes]) -> pd.DataFrame:
+        from anyray.imaging.reader_pool import read_frames  # the stages that load a model read no file
+
         scores, problems = np.full(len(sources), np.nan), np.full(len(sources), "", dtype=object)
         readings = enumerate(read_frames(sources, self.card.frame))
         while batch := list(itertools.islice(readings, batch_for(self.card.crop.size, self.device))):
