@@ -60,7 +60,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
         - --sweeps={{$.inputs.artifacts['sweeps'].path}}

@@ -60,7 +60,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --test={{$.inputs.artifacts['test'].path}}
         - --scores={{$.inputs.artifacts['scores'].path}}
         - --promotion={{$.inputs.artifacts['promotion'].path}}

@@ -42,7 +42,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --code={{$.outputs.parameters['code'].output_file}}
         - --weights={{$.outputs.parameters['weights'].output_file}}
         - --key={{$.outputs.parameters['key'].output_file}}

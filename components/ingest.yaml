@@ -59,7 +59,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --snapshot={{$.inputs.artifacts['snapshot'].path}}
         - --development={{$.outputs.artifacts['development'].path}}
         - --test={{$.outputs.artifacts['test'].path}}

@@ -48,7 +48,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}

@@ -75,7 +75,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --summary={{$.inputs.artifacts['summary'].path}}
         - --validation={{$.inputs.artifacts['validation'].path}}
         - --results={{$.inputs.artifacts['results'].path}}

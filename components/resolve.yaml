@@ -61,12 +61,12 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --images={{$.inputs.parameters['images']}}
-        - --labels={{$.inputs.parameters['labels']}}
-        - --repo={{$.inputs.parameters['repo']}}
-        - --revision={{$.inputs.parameters['revision']}}
-        - --hashes={{$.inputs.parameters['hashes']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "images", "Then": "--images={{$.inputs.parameters[''images'']}}"}}'
+        - '{"IfPresent": {"InputName": "labels", "Then": "--labels={{$.inputs.parameters[''labels'']}}"}}'
+        - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
+        - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
+        - '{"IfPresent": {"InputName": "hashes", "Then": "--hashes={{$.inputs.parameters[''hashes'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --digest={{$.outputs.parameters['digest'].output_file}}
         - --executor-input={{$}}
         command:

@@ -63,12 +63,12 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --images={{$.inputs.parameters['images']}}
-        - --labels={{$.inputs.parameters['labels']}}
-        - --repo={{$.inputs.parameters['repo']}}
-        - --revision={{$.inputs.parameters['revision']}}
-        - --digest={{$.inputs.parameters['digest']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "images", "Then": "--images={{$.inputs.parameters[''images'']}}"}}'
+        - '{"IfPresent": {"InputName": "labels", "Then": "--labels={{$.inputs.parameters[''labels'']}}"}}'
+        - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
+        - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
+        - '{"IfPresent": {"InputName": "digest", "Then": "--digest={{$.inputs.parameters[''digest'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:

@@ -59,7 +59,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}

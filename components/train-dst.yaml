@@ -64,9 +64,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}

@@ -55,7 +55,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --summary={{$.inputs.artifacts['summary'].path}}

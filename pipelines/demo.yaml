@@ -1431,7 +1431,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --frames={{$.inputs.artifacts['frames'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1456,7 +1456,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --frames={{$.inputs.artifacts['frames'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1481,7 +1481,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --models={{$.inputs.artifacts['models_0'].path}}
         - --models={{$.inputs.artifacts['models_1'].path}}
@@ -1521,7 +1521,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --test={{$.inputs.artifacts['test'].path}}
         - --scores={{$.inputs.artifacts['scores'].path}}
         - --promotion={{$.inputs.artifacts['promotion'].path}}
@@ -1555,7 +1555,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --code={{$.outputs.parameters['code'].output_file}}
         - --weights={{$.outputs.parameters['weights'].output_file}}
         - --key={{$.outputs.parameters['key'].output_file}}
@@ -1581,7 +1581,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --snapshot={{$.inputs.artifacts['snapshot'].path}}
         - --development={{$.outputs.artifacts['development'].path}}
         - --test={{$.outputs.artifacts['test'].path}}
@@ -1609,7 +1609,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1633,7 +1633,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1658,7 +1658,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1684,7 +1684,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1710,7 +1710,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1736,7 +1736,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1762,7 +1762,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1788,7 +1788,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1814,7 +1814,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1839,7 +1839,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --validation={{$.inputs.artifacts['validation'].path}}
@@ -1882,7 +1882,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --summary={{$.inputs.artifacts['summary'].path}}
         - --validation={{$.inputs.artifacts['validation'].path}}
         - --results={{$.inputs.artifacts['results'].path}}
@@ -1920,7 +1920,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -1948,7 +1948,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -1976,7 +1976,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2004,7 +2004,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2032,7 +2032,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2060,7 +2060,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2088,7 +2088,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2115,7 +2115,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --summary={{$.inputs.artifacts['summary'].path}}
         - --results={{$.inputs.artifacts['results'].path}}
         - --scores={{$.inputs.artifacts['scores'].path}}
@@ -2150,9 +2150,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2179,9 +2179,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2208,9 +2208,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2237,9 +2237,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2266,9 +2266,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2295,9 +2295,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2324,9 +2324,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2352,7 +2352,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --summary={{$.inputs.artifacts['summary'].path}}

@@ -1524,7 +1524,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --frames={{$.inputs.artifacts['frames'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1549,7 +1549,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --frames={{$.inputs.artifacts['frames'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1574,7 +1574,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --models={{$.inputs.artifacts['models_0'].path}}
         - --models={{$.inputs.artifacts['models_1'].path}}
@@ -1619,7 +1619,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --test={{$.inputs.artifacts['test'].path}}
         - --scores={{$.inputs.artifacts['scores'].path}}
         - --promotion={{$.inputs.artifacts['promotion'].path}}
@@ -1653,7 +1653,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --code={{$.outputs.parameters['code'].output_file}}
         - --weights={{$.outputs.parameters['weights'].output_file}}
         - --key={{$.outputs.parameters['key'].output_file}}
@@ -1679,7 +1679,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --code={{$.outputs.parameters['code'].output_file}}
         - --weights={{$.outputs.parameters['weights'].output_file}}
         - --key={{$.outputs.parameters['key'].output_file}}
@@ -1705,7 +1705,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --snapshot={{$.inputs.artifacts['snapshot'].path}}
         - --development={{$.outputs.artifacts['development'].path}}
         - --test={{$.outputs.artifacts['test'].path}}
@@ -1733,7 +1733,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -1758,7 +1758,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1784,7 +1784,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1810,7 +1810,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1836,7 +1836,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1862,7 +1862,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1888,7 +1888,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1914,7 +1914,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -1939,7 +1939,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --validation={{$.inputs.artifacts['validation'].path}}
@@ -1982,7 +1982,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --summary={{$.inputs.artifacts['summary'].path}}
         - --validation={{$.inputs.artifacts['validation'].path}}
         - --results={{$.inputs.artifacts['results'].path}}
@@ -2019,12 +2019,12 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --images={{$.inputs.parameters['images']}}
-        - --labels={{$.inputs.parameters['labels']}}
-        - --repo={{$.inputs.parameters['repo']}}
-        - --revision={{$.inputs.parameters['revision']}}
-        - --hashes={{$.inputs.parameters['hashes']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "images", "Then": "--images={{$.inputs.parameters[''images'']}}"}}'
+        - '{"IfPresent": {"InputName": "labels", "Then": "--labels={{$.inputs.parameters[''labels'']}}"}}'
+        - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
+        - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
+        - '{"IfPresent": {"InputName": "hashes", "Then": "--hashes={{$.inputs.parameters[''hashes'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --digest={{$.outputs.parameters['digest'].output_file}}
         - --executor-input={{$}}
         command:
@@ -2048,12 +2048,12 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --images={{$.inputs.parameters['images']}}
-        - --labels={{$.inputs.parameters['labels']}}
-        - --repo={{$.inputs.parameters['repo']}}
-        - --revision={{$.inputs.parameters['revision']}}
-        - --digest={{$.inputs.parameters['digest']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "images", "Then": "--images={{$.inputs.parameters[''images'']}}"}}'
+        - '{"IfPresent": {"InputName": "labels", "Then": "--labels={{$.inputs.parameters[''labels'']}}"}}'
+        - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
+        - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
+        - '{"IfPresent": {"InputName": "digest", "Then": "--digest={{$.inputs.parameters[''digest'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
         command:
@@ -2078,7 +2078,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2111,7 +2111,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2144,7 +2144,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2177,7 +2177,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2210,7 +2210,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2243,7 +2243,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2276,7 +2276,7 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --models={{$.inputs.artifacts['models'].path}}
@@ -2308,7 +2308,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --summary={{$.inputs.artifacts['summary'].path}}
         - --results={{$.inputs.artifacts['results'].path}}
         - --scores={{$.inputs.artifacts['scores'].path}}
@@ -2343,9 +2343,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2377,9 +2377,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2411,9 +2411,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2445,9 +2445,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2479,9 +2479,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2513,9 +2513,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2547,9 +2547,9 @@ deploymentSpec:
         args:
         - --settings={{$.inputs.parameters['settings']}}
         - --variant={{$.inputs.parameters['variant']}}
-        - --seeds={{$.inputs.parameters['seeds']}}
-        - --checkpoints={{$.inputs.parameters['checkpoints']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "seeds", "Then": "--seeds={{$.inputs.parameters[''seeds'']}}"}}'
+        - '{"IfPresent": {"InputName": "checkpoints", "Then": "--checkpoints={{$.inputs.parameters[''checkpoints'']}}"}}'
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --crops={{$.inputs.artifacts['crops'].path}}
         - --normalised={{$.inputs.artifacts['normalised'].path}}
         - --out={{$.outputs.artifacts['out'].path}}
@@ -2580,7 +2580,7 @@ deploymentSpec:
       container:
         args:
         - --settings={{$.inputs.parameters['settings']}}
-        - --expect-code={{$.inputs.parameters['expect_code']}}
+        - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --development={{$.inputs.artifacts['development'].path}}
         - --test={{$.inputs.artifacts['test'].path}}
         - --summary={{$.inputs.artifacts['summary'].path}}

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from kfp import components
@@ -42,6 +43,15 @@ def test_another_pipeline_can_load_each_component(generated, name):
     spec = components.load_component_from_file(str(generated / f"components/{name}.yaml")).component_spec
     assert spec.implementation.container.command == ["anyray", "stage", name]
     assert set(spec.outputs) == set(STAGES[name].outputs)
+
+
+def test_no_argument_counts_on_a_default(tasks):
+    """The local runner has defaults at hand. The cluster's driver has not (resolveContainerArgs)."""
+    for task in tasks.values():
+        plain = [part for part in task.container["args"] if not part.startswith('{"IfPresent":')]
+        needed = re.findall(r"inputs\.parameters\['(\w+)'\]", " ".join(plain))
+        kinds = task.component["inputDefinitions"]["parameters"]
+        assert "settings" in needed and not any(kinds[name].get("isOptional") for name in needed)
 
 
 def test_the_paper_preset_is_small(generated):

@@ -42,7 +42,10 @@ def component(name: str, widths: Mapping[str, int] | None = None) -> Any:
 
     def container(*values: Any) -> dsl.ContainerSpec:
         given = dict(zip(types, values, strict=True))
-        arguments = [f"--{text.replace('_', '-')}={given[text]}" for text in (*required, *optional)]
+        texts = {text: f"--{text.replace('_', '-')}={given[text]}" for text in (*required, *optional)}
+        arguments: list[Any] = [texts[text] for text in required]
+        # A cluster's driver fills in the arguments before any default applies, and fails on a missing one.
+        arguments += [dsl.IfPresentPlaceholder(text, then=texts[text]) for text in optional]
         arguments += [f"--{flag}={given[slot].path}" for slot, flag in inputs.items()]
         for flag, kind in kinds.items():
             path = given[flag] if name in _GIVE_TEXT else given[flag].path
