@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
@@ -167,6 +168,12 @@ def test_a_wrong_token_or_host_is_named(api, closed_port, monkeypatch):
         anyray_kubeflow("run")
     with pytest.raises(AnyrayError, match=r"does not answer\.$"):
         anyray_kubeflow("run", "--host", f"http://127.0.0.1:{closed_port}")
+
+
+def test_a_server_that_hangs_is_given_up(api, monkeypatch):
+    monkeypatch.setattr("anyray.ops.kubeflow.client._PATIENCE", (10, 0.05))
+    with socket.create_server(("127.0.0.1", 0)) as mute, pytest.raises(AnyrayError, match="does not answer"):
+        anyray_kubeflow("run", "--host", f"http://127.0.0.1:{mute.getsockname()[1]}")
 
 
 def test_mistakes_are_caught_before_any_request(api, tmp_path, monkeypatch):

@@ -28,6 +28,7 @@ _UNFINISHED = {
     "operation": "IN",
     "stringValues": {"values": ["PENDING", "RUNNING", "PAUSED"]},
 }
+_PATIENCE = (10, 60)  # seconds to connect, and to answer. A request that only reads is tried four times.
 _SIGN_IN = "Give a token for this namespace with --token-file, or in ANYRAY_KUBEFLOW_TOKEN."
 
 
@@ -90,6 +91,7 @@ def cluster(params: Params, token: str) -> Iterator[Cluster]:
         client = kfp.Client(
             settings.host, namespace="-", existing_token=token, ssl_ca_cert=os.environ.get("SSL_CERT_FILE")
         )
+        _limit_waiting(client)
         job = {
             "experiment_id": client.create_experiment(
                 params.name, namespace=settings.namespace
@@ -101,6 +103,13 @@ def cluster(params: Params, token: str) -> Iterator[Cluster]:
         if not job["experiment_id"]:
             raise AnyrayError(f"{settings.host} does not answer as the Pipelines API does. {_SIGN_IN}")
         yield Cluster(client, params, job)
+
+
+def _limit_waiting(client: kfp.Client) -> None:
+    """The client has no setting for it, and would wait for ever on a server that has hung."""
+    rest = client._run_api.api_client.rest_client
+    request = rest.request
+    rest.request = lambda *where, **how: request(*where, **how | {"_request_timeout": _PATIENCE})
 
 
 @contextmanager
