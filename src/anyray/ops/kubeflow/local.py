@@ -5,7 +5,7 @@ import shutil
 import uuid
 import warnings
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -77,12 +77,20 @@ def _with_absolute_paths(params: Params) -> tuple[Params, set[str]]:
 
 @contextmanager
 def _guarded() -> Iterator[None]:
-    """KFP takes a container that has gone for a success, and caches it. Only one that left its receipt is."""
+    """KFP takes a container that has gone for a success, and caches it. Only one that left its receipt is.
+
+    It also leaves a container running after Ctrl-C, to compete with the next run for its checkpoints.
+    """
     start = docker_task_handler.run_docker_container
 
-    def checked(*, command: list[str], **rest: Any) -> int:
-        receipt = receipt_path(command[-1].partition("=")[2])
-        return start(command=command, **rest) or int(not receipt.exists())
+    def checked(*, client: Any, command: list[str], **rest: Any) -> int:
+        receipt, name = receipt_path(command[-1].partition("=")[2]), f"anyray-{uuid.uuid4()}"
+        try:
+            return start(client=client, command=command, name=name, **rest) or int(not receipt.exists())
+        except KeyboardInterrupt:
+            with suppress(DockerException):
+                client.containers.get(name).kill()
+            raise
 
     docker_task_handler.run_docker_container = checked
     try:
