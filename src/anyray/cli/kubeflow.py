@@ -1,127 +1,108 @@
-"""`anyray kubeflow compile`, `run` and `schedule`."""
+"""`anyray kubeflow compile`, `run` and `schedule`. Each is a dataclass, so that they inherit their options."""
 
 import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
 
 from anyray.errors import AnyrayError
 
 if TYPE_CHECKING:
     from anyray.config import Params
+    from anyray.ops.kubeflow.client import Cluster
 
 app = typer.Typer(help="Run a study on Kubeflow Pipelines.", no_args_is_help=True, rich_markup_mode=None)
 
-Study = Annotated[Path, typer.Argument(metavar="[DIR]", help="The study's folder.")]
-Images = Annotated[str, typer.Option(metavar="FOLDER", help="An s3:// prefix, or a folder in the repo.")]
-Labels = Annotated[str, typer.Option(metavar="FILE", help="An s3:// object, or a file in the repo.")]
-Repo = Annotated[str, typer.Option(metavar="URL", help="A git repository whose data DVC versions.")]
-Revision = Annotated[str, typer.Option(metavar="REV", help="Its branch, tag or commit.")]
-NoGpu = Annotated[bool, typer.Option("--no-gpu", help="Run every task in the CPU image.")]
-Host = Annotated[str, typer.Option(metavar="URL", help="The Pipelines API, in place of kubeflow.host.")]
-Namespace = Annotated[str, typer.Option(metavar="NAME", help="In place of kubeflow.namespace.")]
-TokenFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Holds a bearer token. Or set ANYRAY_KUBEFLOW_TOKEN.")
-]
+
+@dataclass
+class _Study:
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="The study's folder.")] = Path()
+    images: Annotated[str, Option(metavar="FOLDER", help="An s3:// prefix, or a folder in the repo.")] = ""
+    labels: Annotated[str, Option(metavar="FILE", help="An s3:// object, or a file in the repo.")] = ""
+    repo: Annotated[str, Option(metavar="URL", help="A git repository whose data DVC versions.")] = ""
+    revision: Annotated[str, Option(metavar="REV", help="Its branch, tag or commit.")] = ""
+    no_gpu: Annotated[bool, Option("--no-gpu", help="Run every task in the CPU image.")] = False
+
+    def planned(self, *, local: bool = False) -> "Params":
+        from anyray.config import load_params
+        from anyray.config.kubeflow import Data
+        from anyray.ops.kubeflow.plan import plan, without_gpu
+
+        params = load_params(self.folder / "params.yaml")
+        data = Data(images=self.images, labels=self.labels, repo=self.repo, revision=self.revision)
+        return plan(without_gpu(params) if self.no_gpu else params, data, local=local)
+
+
+@dataclass
+class _OnCluster(_Study):
+    host: Annotated[str, Option(metavar="URL", help="The Pipelines API, in place of kubeflow.host.")] = ""
+    namespace: Annotated[str, Option(metavar="NAME", help="In place of kubeflow.namespace.")] = ""
+    token_file: Annotated[
+        Path | None, Option(metavar="FILE", help="Holds a bearer token. Or set ANYRAY_KUBEFLOW_TOKEN.")
+    ] = None
+
+    def cluster(self) -> AbstractContextManager["Cluster"]:
+        from anyray.ops.kubeflow.client import cluster
+        from anyray.ops.kubeflow.plan import changed
+
+        where = {key: value for key in ("host", "namespace") if (value := getattr(self, key))}
+        file = self.token_file
+        token = file.read_text("utf-8-sig", "replace") if file else os.getenv("ANYRAY_KUBEFLOW_TOKEN", "")
+        return cluster(changed(self.planned(), kubeflow=where), token.strip())
 
 
 @app.command("compile")
-def compile_study(
-    folder: Study = Path(),
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: DIR/pipeline.yaml]")] = None,
-    images: Images = "",
-    labels: Labels = "",
-    repo: Repo = "",
-    revision: Revision = "",
-    no_gpu: NoGpu = False,
-) -> None:
+@dataclass
+class Compile(_Study):
     """Write the study's pipeline, to upload in the Kubeflow UI."""
-    from anyray.ops.kubeflow.pipeline import pipeline, write_spec
 
-    out = out or folder / "pipeline.yaml"
-    if out.suffix not in (".yaml", ".yml") or out.name in ("params.yaml", "dvc.yaml"):
-        raise AnyrayError(f"--out must be a .yaml file of its own, unlike {out}.")
-    write_spec(pipeline(_planned(folder, (images, labels, repo, revision), no_gpu)), out)
-    typer.echo(out)
+    out: Annotated[Path | None, Option(metavar="FILE", help="[default: DIR/pipeline.yaml]")] = None
+
+    def __post_init__(self) -> None:
+        from anyray.ops.kubeflow.pipeline import pipeline, write_spec
+
+        out = self.out or self.folder / "pipeline.yaml"
+        if out.suffix not in (".yaml", ".yml") or out.name in ("params.yaml", "dvc.yaml"):
+            raise AnyrayError(f"--out must be a .yaml file of its own, unlike {out}.")
+        write_spec(pipeline(self.planned()), out)
+        typer.echo(out)
 
 
-@app.command()
-def run(
-    folder: Study = Path(),
-    local: Annotated[bool, typer.Option("--local", help="Run here, in Docker.")] = False,
-    images: Images = "",
-    labels: Labels = "",
-    repo: Repo = "",
-    revision: Revision = "",
-    no_gpu: NoGpu = False,
-    host: Host = "",
-    namespace: Namespace = "",
-    token_file: TokenFile = None,
-) -> None:
+@app.command("run")
+@dataclass
+class Run(_OnCluster):
     """Start one run, and print its address."""
-    params = _planned(folder, (images, labels, repo, revision), no_gpu, host, namespace, local)
-    if local:
-        return _run_here(folder, params)
-    from anyray.ops.kubeflow.client import cluster
 
-    with cluster(params, _token(token_file)) as there:
-        page = there.run()
-    return typer.echo(f"Started: {page}")
+    local: Annotated[bool, Option("--local", help="Run here, in Docker.")] = False
+
+    def __post_init__(self) -> None:
+        if self.local:
+            from anyray.cli.study import sum_up
+            from anyray.ops.kubeflow.local import run_locally
+
+            outputs = run_locally(self.folder, self.planned(local=True))
+            sum_up(outputs["results"], outputs["promotion"], outputs["report"])
+        else:
+            with self.cluster() as there:
+                page = there.run()
+            typer.echo(f"Started: {page}")
 
 
-@app.command()
-def schedule(
-    cron: Annotated[str, typer.Option(metavar="WHEN", help="In UTC, as in '0 2 * * MON' or @weekly.")],
-    folder: Study = Path(),
-    images: Images = "",
-    labels: Labels = "",
-    repo: Repo = "",
-    revision: Revision = "",
-    no_gpu: NoGpu = False,
-    host: Host = "",
-    namespace: Namespace = "",
-    token_file: TokenFile = None,
-) -> None:
+@app.command("schedule")
+@dataclass(kw_only=True)
+class Schedule(_OnCluster):
     """Run the study on a schedule, one run at a time. This replaces the study's earlier schedule."""
-    from anyray.ops.kubeflow.client import cluster
-    from anyray.ops.kubeflow.cron import six_fields
 
-    when = six_fields(cron)
-    params = _planned(folder, (images, labels, repo, revision), no_gpu, host, namespace)
-    with cluster(params, _token(token_file)) as there:
-        page = there.schedule(when)
-    typer.echo(f"Scheduled: {page}")
+    cron: Annotated[str, Option(metavar="WHEN", help="In UTC, as in '0 2 * * MON' or @weekly.")]
 
+    def __post_init__(self) -> None:
+        from anyray.ops.kubeflow.cron import six_fields
 
-def _planned(
-    folder: Path,
-    data: tuple[str, ...],
-    no_gpu: bool,
-    host: str = "",
-    namespace: str = "",
-    local: bool = False,
-) -> "Params":
-    from anyray.config import load_params
-    from anyray.config.kubeflow import Data
-    from anyray.ops.kubeflow.plan import changed, plan, without_gpu
-
-    params = load_params(folder / "params.yaml")
-    where = {"host": host or params.kubeflow.host, "namespace": namespace or params.kubeflow.namespace}
-    params = changed(without_gpu(params) if no_gpu else params, kubeflow=where)
-    images, labels, repo, revision = data
-    return plan(params, Data(images=images, labels=labels, repo=repo, revision=revision), local=local)
-
-
-def _token(file: Path | None) -> str:
-    return (
-        file.read_text("utf-8-sig", "replace") if file else os.environ.get("ANYRAY_KUBEFLOW_TOKEN", "")
-    ).strip()
-
-
-def _run_here(folder: Path, params: "Params") -> None:
-    from anyray.cli.study import sum_up
-    from anyray.ops.kubeflow.local import run_locally
-
-    outputs = run_locally(folder, params)
-    sum_up(outputs["results"], outputs["promotion"], outputs["report"])
+        when = six_fields(self.cron)
+        with self.cluster() as there:
+            page = there.schedule(when)
+        typer.echo(f"Scheduled: {page}")
