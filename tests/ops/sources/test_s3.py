@@ -1,9 +1,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import Mock
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from botocore.exceptions import ReadTimeoutError
+from urllib3.exceptions import SSLError
 
 from anyray.errors import AnyrayError
 from anyray.ops.sources import local_copy
@@ -157,6 +160,13 @@ def test_a_download_that_fails_names_no_key(monkeypatch, faults, cause):
     with odd_store(OBJECTS, monkeypatch, faults) as source, pytest.raises(AnyrayError, match=cause) as caught:
         copied(*source)
     assert "DOE" not in str(caught.value)
+
+
+@pytest.mark.parametrize("fault", [ReadTimeoutError(endpoint_url="DOE"), SSLError("bad record mac")])
+def test_a_stalled_or_garbled_download_is_not_taken_for_a_missing_file(monkeypatch, fault):
+    monkeypatch.setattr("botocore.response.StreamingBody.read", Mock(side_effect=fault))
+    with odd_store(OBJECTS, monkeypatch, []) as source, pytest.raises(AnyrayError, match="does not answer"):
+        copied(*source)
 
 
 def test_init_and_dvc_take_a_source_on_s3(s3, tmp_path):

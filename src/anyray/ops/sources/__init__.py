@@ -91,9 +91,9 @@ def _copy(items: Sequence[Item], names: Sequence[str], folder: Path) -> None:
         try:
             for _ in thread_map(one, zip(items, places(names), strict=True), _THREADS):
                 advance(1)
+        except FileNotFoundError:
+            raise AnyrayError("A file of the source has gone, or was never pushed to its remote.") from None
         except OSError as error:
-            if isinstance(error, FileNotFoundError) or not error.strerror:
-                raise AnyrayError(
-                    "A file of the source has gone, or was never pushed to its remote."
-                ) from None
+            if not error.strerror:  # a remote's time-out or refusal, which its own module explains
+                raise
             raise AnyrayError(f"The source could not be copied: {error.strerror}.") from None

@@ -10,13 +10,14 @@ from typing import Any
 import boto3
 from botocore import exceptions as faults
 from botocore.config import Config
+from urllib3.exceptions import SSLError as CutTls  # boto3 passes it on as it is, in the midst of a body
 
 from anyray.errors import AnyrayError
 from anyray.ops.sources.items import Item, folders_of
 
 CONNECTIONS = 16
 _RETRIES = 8  # they wait 45 s on average, which outlasts a restart; AWS_MAX_ATTEMPTS overrides it
-_BROKEN_OFF = (faults.ResponseStreamingError, faults.IncompleteReadError, faults.ReadTimeoutError)
+_BROKEN_OFF = (faults.ResponseStreamingError, faults.IncompleteReadError, faults.ReadTimeoutError, CutTls)
 _REFUSED = "access was refused. Check AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and their permissions"
 _CHANGED = "it changed while it was being read"
 _CAUSES = {
@@ -40,7 +41,7 @@ def list_s3(address: str) -> Iterator[list[Item]]:
             raise AnyrayError("AWS_ENDPOINT_URL must look like https://HOST:PORT.") from None
         with closing(client):
             yield _one(client, bucket, key) or _all(client, bucket, key)
-    except (faults.BotoCoreError, faults.ClientError) as error:
+    except (faults.BotoCoreError, faults.ClientError, CutTls) as error:
         raise AnyrayError(f"{address} could not be read: {_cause(error)}.") from None
 
 
@@ -95,7 +96,7 @@ def _cause(error: Exception) -> str:
         return "there are no credentials. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE"
     if isinstance(error, faults.SSLError):
         return "the server's certificate is not trusted. Set AWS_CA_BUNDLE"
-    if isinstance(error, faults.ConnectionError | faults.HTTPClientError | faults.IncompleteReadError):
+    if isinstance(error, (faults.ConnectionError, faults.HTTPClientError, *_BROKEN_OFF)):
         return "the server does not answer. Check AWS_ENDPOINT_URL, and run again once it is back"
     if isinstance(error, faults.ParamValidationError):
         return "an address looks like s3://BUCKET/FOLDER"
