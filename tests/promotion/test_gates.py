@@ -37,6 +37,14 @@ def test_the_auc_is_judged_by_its_lower_bound():
     assert not failures(HOME, many, rules=rules)
 
 
+def test_a_lucky_small_sample_does_not_pass_on_a_symmetric_interval():
+    rules = Promote(min_sensitivity=0, min_specificity=0)
+    lucky = score_rows("away", 20).assign(score=[0] * 20 + [1] * 19 + [-1])  # 0.95, give or take 0.098
+    assert failures(HOME, lucky, rules=rules) == {
+        "AUC on away": "AUC 0.950, with a logit lower bound of 0.707. The floor is 0.8."
+    }
+
+
 def test_scores_that_keep_their_order_but_shift_fail_at_the_threshold():
     away = score_rows("away")
     assert list(failures(HOME, away.assign(abnormal=True))) == ["specificity on away"]

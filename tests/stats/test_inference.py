@@ -141,8 +141,28 @@ def test_with_no_true_difference_hillis_errs_in_one_trial_of_twenty(seed_spread)
     assert 0.03 < np.mean([test.p < 0.05 for test in tests]) < 0.07
     assert np.mean([stats.fisher(test.delong_p) < 0.05 for test in tests]) > 0.15
     truth = norm.cdf(2.26 / math.sqrt(2 + seed_spread**2))
-    intervals = [stats.auc_interval(labels, scores[0]) for labels, scores in trials]
-    assert 0.9 < np.mean([each.low <= truth <= each.high for each in intervals]) < 0.98
+    covered = []
+    for logit in (False, True):
+        intervals = [stats.auc_interval(labels, scores[0], logit=logit) for labels, scores in trials]
+        covered.append(np.mean([each.low <= truth <= each.high for each in intervals]))
+    assert 0.9 < covered[0] < covered[1] < 0.98
+
+
+def test_on_few_cases_only_the_logit_lower_bound_keeps_its_level():
+    rng, labels = np.random.default_rng(0), np.arange(40) % 2
+    trials = rng.normal(size=(4000, 40)) + labels * norm.ppf(0.8) * math.sqrt(2)
+    symmetric, logit = (
+        np.mean([stats.auc_interval(labels, scores, logit=scale).low > 0.8 for scores in trials])
+        for scale in (False, True)
+    )
+    assert 0.01 < logit < 0.03 and symmetric > 0.05
+
+
+def test_one_mistake_does_not_raise_the_logit_lower_bound():
+    labels, scores = np.arange(40) >= 20, np.arange(40)
+    swapped = scores[[*range(19), 20, 19, *range(21, 40)]]
+    perfect, nearly = (stats.auc_interval(labels, each, logit=True) for each in (scores, swapped))
+    assert nearly.low <= perfect.low < nearly.auc < nearly.high < 1
 
 
 GOOD = {"labels": [0, 0, 1, 1], "a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}

@@ -57,20 +57,21 @@ def machine_gates(scores: pd.DataFrame, train_on: str, rules: Promote) -> list[G
 
 def _floors(rows: pd.DataFrame, machine: str, rules: Promote) -> list[Gate]:
     labels, patients = rows.label.to_numpy(), rows.patient.to_numpy()
-    auc = stats.auc_interval(labels, rows.score.to_numpy(), patients, rules.alpha)
-    detail = f"AUC {auc.auc:.3f}, with a lower bound of {auc.low:.3f}. The floor is {rules.min_auc:g}."
+    auc = stats.auc_interval(labels, rows.score.to_numpy(), patients, rules.alpha, logit=True)
+    detail = f"AUC {auc.auc:.3f}, with a logit lower bound of {auc.low:.3f}. The floor is {rules.min_auc:g}."
     gates = [Gate(name="AUC", machine=machine, passed=bool(auc.low >= rules.min_auc), detail=detail)]
 
-    for name, label, word, floor in (
-        ("sensitivity", 1, "abnormal", rules.min_sensitivity),
-        ("specificity", 0, "normal", rules.min_specificity),
+    point = stats.operating_point(labels, rows.abnormal.to_numpy(), 0.5)  # as evaluation.performance does
+    for name, share, count, word, floor in (
+        ("sensitivity", point.sensitivity, sum(labels == 1), "abnormal", rules.min_sensitivity),
+        ("specificity", point.specificity, sum(labels == 0), "normal", rules.min_specificity),
     ):
-        right = rows.abnormal[rows.label == label] == bool(label)
-        detail = (
-            f"{name.capitalize()} {right.mean():.3f}: {right.sum()} of {len(right)} {word} images. "
-            f"The floor is {floor:g}."
+        detail = f"{name.capitalize()} {share:.3f}: {share * count:.0f} of {count} {word} images."
+        gates.append(
+            Gate(
+                name=name, machine=machine, passed=share >= floor, detail=f"{detail} The floor is {floor:g}."
+            )
         )
-        gates.append(Gate(name=name, machine=machine, passed=bool(right.mean() >= floor), detail=detail))
     return gates
 
 

@@ -83,8 +83,15 @@ class _Estimate:
         return float(2 * special.stdtr(self.df, -abs(self.statistic)))
 
     def interval(self, alpha: float, lowest: float) -> tuple[float, float]:
-        reach = -float(special.stdtrit(self.df, as_share(alpha, "alpha") / 2)) * self.se
-        return max(self.value - reach, lowest), min(self.value + reach, 1.0)
+        return max(self.value - self._reach(alpha), lowest), min(self.value + self._reach(alpha), 1.0)
+
+    def logit_interval(self, alpha: float) -> tuple[float, float]:
+        """Symmetric around logit(A), whose standard error is SE / (A (1 - A))."""
+        centre, reach = special.logit(self.value), self._reach(alpha) / (self.value * (1 - self.value))
+        return float(special.expit(centre - reach)), float(special.expit(centre + reach))
+
+    def _reach(self, alpha: float) -> float:
+        return -float(special.stdtrit(self.df, as_share(alpha, "alpha") / 2)) * self.se
 
 
 def _bound_if_perfect(patients: tuple[int, int], alpha: float) -> float:
@@ -103,9 +110,18 @@ def _bound_if_perfect(patients: tuple[int, int], alpha: float) -> float:
 
 
 def auc_interval(
-    labels: ArrayLike, scores: ArrayLike, clusters: ArrayLike | None = None, alpha: float = 0.05
+    labels: ArrayLike,
+    scores: ArrayLike,
+    clusters: ArrayLike | None = None,
+    alpha: float = 0.05,
+    *,
+    logit: bool = False,
 ) -> AucInterval:
-    """The mean AUC of scores shaped (repeats, cases), with Hillis's interval. One repeat gets DeLong's."""
+    """The mean AUC of scores shaped (repeats, cases), with Hillis's interval. One repeat gets DeLong's.
+
+    Both are symmetric, so with few cases or a high AUC the lower end is too high. On the `logit` scale it
+    keeps its level, and is never above that of a perfect result on the same cases.
+    """
     cases = Cases.of(labels, clusters)
     mean = _Estimate.over_repeats(cases, cases.wins(scores))
     low, high = mean.interval(alpha, lowest=0.0)
@@ -113,6 +129,10 @@ def auc_interval(
         low = _bound_if_perfect(cases.patients, alpha)
     elif mean.value == 0:
         high = 1 - _bound_if_perfect(cases.patients, alpha)
+    elif logit:
+        low, high = mean.logit_interval(alpha)
+        perfect = _bound_if_perfect(cases.patients, alpha)
+        low, high = min(low, perfect), max(high, 1 - perfect)
     return AucInterval(mean.value, low, high, mean.se, mean.df)
 
 
