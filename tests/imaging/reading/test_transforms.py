@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pydicom import uid
 
 from anyray import read
-from anyray.imaging.reading.transforms import CONTRADICTION, NO_PHOTOMETRIC
+from anyray.imaging.reading.transforms import CONTRADICTION, NO_PHOTOMETRIC, UNPROCESSED
 from tests.imaging.reading.files import chest, dicom, item, plain
 
 
@@ -84,3 +84,10 @@ def test_a_palette():
 def test_windows_and_voi_luts_are_not_applied():
     voi = item(LUTDescriptor=("US", [2, 0, 16]), LUTData=("US", [9, 0]))
     assert_array_equal(read(dicom(WindowCenter=[-5, 9], WindowWidth=0, VOILUTSequence=[voi])).pixels, plain())
+
+
+@pytest.mark.parametrize(("intent", "notes"), [("FOR PROCESSING", (UNPROCESSED,)), ("FOR PRESENTATION", ())])
+def test_a_raw_exposure_is_read_with_a_note(intent, notes):
+    image = read(dicom(chest(), PresentationIntentType=intent))
+    assert image.notes == notes
+    assert_array_equal(image.pixels, plain())

@@ -20,6 +20,7 @@ from anyray.imaging.reading.stored import LUMA, Stored, every_code, from_numbers
 
 CONTRADICTION = "PresentationLUTShape contradicts PhotometricInterpretation, which was followed"
 NO_PHOTOMETRIC = "PhotometricInterpretation is missing or unknown"
+UNPROCESSED = "the image is FOR PROCESSING: raw detector values, without the vendor's look"
 
 
 class LookUp(NamedTuple):
@@ -51,6 +52,8 @@ class Transforms:
         else:
             inverted = shape == "INVERSE"
             notes.append(NO_PHOTOMETRIC)
+        if tags.text(dataset, "PresentationIntentType").upper() == "FOR PROCESSING":
+            notes.append(UNPROCESSED)
         palette = layout.photometric.startswith("PALETTE")
         look_up = _palette(dataset, layout) if palette else _modality_lut(dataset, layout)
         negative = look_up is None and any(slope < 0 for slope in tags.numbers(dataset, "RescaleSlope")[:1])
