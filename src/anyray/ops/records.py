@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from anyray import stats
+from anyray.config.evaluation import Evaluate
+from anyray.evaluation.performance import measure
 from anyray.evaluation.scores import Scores
 from anyray.files import read_json
 from anyray.learning.card import Card
@@ -15,6 +16,7 @@ from anyray.ops.connection import safe_key
 from anyray.ops.tracking import Record
 from anyray.promotion.identity import model_digest
 
+_MEASURES = ("auc", "sensitivity", "specificity")
 # Settings that can hold a path, and the values of each that are not one.
 _PATHS = {"crop.segmenter": (None,), "train.weights": ("imagenet", "random")}
 
@@ -33,18 +35,15 @@ def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     return flat
 
 
-def model_record(folder: Path, params: Mapping[str, str], scores: pd.DataFrame, min_cases: int) -> Record:
+def model_record(folder: Path, params: Mapping[str, str], scores: pd.DataFrame, settings: Evaluate) -> Record:
     """One variant and seed. `scores` may hold other models' rows too."""
     card = Card.read(folder)
     metrics = {"threshold": card.threshold, "selected_validation_auc": card.validation_auc}
     own = scores[(scores.variant == card.variant) & (scores.seed == card.seed)]
     for machine, rows in own.groupby("machine", observed=True):
-        if not Scores.from_rows(rows).shortage(min_cases):
-            normal, abnormal = rows[rows.label == 0], rows[rows.label == 1]
-            key = safe_key(machine)
-            metrics[f"auc/{key}"] = float(stats.auc(rows.label.to_numpy(), rows.score.to_numpy()))
-            metrics[f"sensitivity/{key}"] = float(abnormal.abnormal.mean())
-            metrics[f"specificity/{key}"] = float((~normal.abnormal).mean())
+        (row,) = measure(Scores.from_rows(rows), settings)
+        if not row["note"]:
+            metrics |= {f"{name}/{safe_key(machine)}": row[name] for name in _MEASURES}
     return Record(
         name=f"{card.variant}/seed-{card.seed}",
         params={"variant": card.variant, "seed": str(card.seed), **params},

@@ -40,7 +40,7 @@ def run(
     table, facts = pd.read_parquet(scores), read_json(summary)
 
     children = [
-        model_record(folder, flatten(recipes[variant] | shared), table, evaluate.min_cases)
+        model_record(folder, flatten(recipes[variant] | shared), table, evaluate)
         for (variant, _), folder in find_models(models, variants, repeats.seeds).items()
     ]
     rest = {"variants": recipes, "sweep": sweep.model_dump(), "evaluate": evaluate.model_dump()}
