@@ -6,14 +6,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from anyray.imaging import effects
+
 
 def between(count: int, low: float, high: float) -> Tensor:
-    return torch.empty(count, 1, 1, 1).uniform_(low, high)
+    return effects.uniform(low, high, count, torch.default_generator).view(count, 1, 1, 1)
 
 
 def ratio(count: int, most: float) -> Tensor:
     """Log-uniform from 1 / most to most."""
-    return between(count, -math.log(most), math.log(most)).exp()
+    return effects.log_uniform(1 / most, most, count, torch.default_generator).view(count, 1, 1, 1)
 
 
 def coin(count: int, chance: float = 0.5) -> Tensor:
