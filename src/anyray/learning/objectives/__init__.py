@@ -8,4 +8,13 @@ from anyray.learning.objectives.base import Objective
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
-OBJECTIVES = {Objective.name: Objective} | {kind.name: kind for kind in Objective.__subclasses__()}
+
+def _named(kind: type[Objective]) -> dict[str, type[Objective]]:
+    """A class and all below it. One that only inherits its name must not take its parent's place."""
+    found = {kind.name: kind} if "name" in vars(kind) else {}
+    for child in kind.__subclasses__():
+        found |= _named(child)
+    return found
+
+
+OBJECTIVES = _named(Objective)
