@@ -12,6 +12,7 @@ from torch import Tensor
 
 from anyray.imaging.augmentations import Xm
 from anyray.imaging.levels import to_batch
+from anyray.learning.devices import use_device
 from benchmarks import peers
 from benchmarks.harness import Row, close, main, race
 from benchmarks.inputs import phantom_crops
@@ -54,7 +55,7 @@ def mean_grey(augment: Callable[[Tensor], Tensor], batch: Tensor, times: int) ->
 
 def rows(scratch: Path, small: bool) -> Iterator[Row]:
     """Each preset's batch, on one core, as a training or a loader's worker has."""
-    torch.set_num_threads(1)
+    use_device("cpu")
     ours = partial(Xm().after, generator=torch.Generator().manual_seed(0))
     others = {
         "torchvision": each_image(peers.xm_augmentation),

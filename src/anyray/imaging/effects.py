@@ -10,6 +10,8 @@ import torch
 import torch.nn.functional as F
 from torch import Generator, Tensor
 
+from anyray.imaging.kernels import convolve, warp, white_noise
+
 Amount = float | Tensor
 _WIDEST_DIRECT_BLUR = 4.0  # pixels; a wider one is done on a smaller image
 _TINY = 1e-7
@@ -28,12 +30,6 @@ def log_uniform(low: float, high: float, count: int, generator: Generator) -> Te
     return uniform(math.log(low), math.log(high), count, generator).exp_()
 
 
-def white_noise(like: Tensor, generator: Generator) -> Tensor:
-    """Standard normal noise, made on the batch's device and decided by a CPU generator."""
-    seed = int(torch.randint(2**62, (), generator=generator))
-    return torch.randn(like.shape, generator=Generator(like.device).manual_seed(seed), device=like.device)
-
-
 def blur(x: Tensor, sigma: Amount) -> Tensor:
     """Gaussian blur of `sigma` pixels, with the edges continued."""
     sigmas = torch.as_tensor(sigma, dtype=x.dtype).reshape(-1, 1).expand(len(x), 1).clamp(min=0.05)
@@ -44,11 +40,7 @@ def blur(x: Tensor, sigma: Amount) -> Tensor:
     radius = math.ceil(3 * sigmas.max())
     offsets = torch.arange(-radius, radius + 1).abs()
     taps = (-0.5 * (offsets / sigmas) ** 2).clamp(min=-20).exp() * (offsets <= (3 * sigmas).ceil())
-    taps = (taps / taps.sum(1, keepdim=True)).to(x.device, non_blocking=True)
-    planes = F.pad(x, (radius,) * 4, mode="replicate").transpose(0, 1)
-    planes = planes.contiguous(memory_format=torch.channels_last)  # else a few images are padded to 16
-    planes = F.conv2d(planes, taps[:, None, None, :], groups=len(x))
-    return F.conv2d(planes, taps[:, None, :, None], groups=len(x)).contiguous().view(x.shape)
+    return convolve(x, taps / taps.sum(1, keepdim=True))
 
 
 def gamma(x: Tensor, exponent: Amount) -> Tensor:
@@ -76,9 +68,5 @@ def move(x: Tensor, degrees: Tensor, mirror: Tensor, zoom: Amount = 1, shift: Am
     cos, sin = degrees.deg2rad().cos(), degrees.deg2rad().sin()
     across = torch.stack([cos, sin], 1) * torch.where(mirror, -1.0, 1.0)[:, None]
     zoom, shift = (torch.as_tensor(amount).expand(len(x), 2) for amount in (zoom, shift))
-    terms = torch.stack([across * zoom[:, :1], torch.stack([-sin, cos], 1) * zoom[:, 1:], shift])
-    across, down, centre = terms.to(x.device, non_blocking=True)[..., None, None]
-    size = x.shape[-1]
-    axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)
-    grid = (axis * across + centre) + axis[:, None] * down  # as two planes, which is far quicker to fill
-    return F.grid_sample(x, grid.permute(0, 2, 3, 1), align_corners=False)
+    down = torch.stack([-sin, cos], 1)
+    return warp(x, torch.stack([across * zoom[:, :1], down * zoom[:, 1:], shift], 2))

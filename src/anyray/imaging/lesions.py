@@ -4,7 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Generator, Tensor
 
-from anyray.imaging.effects import blur, each, log_uniform, uniform, white_noise
+from anyray.imaging.effects import blur, each, log_uniform, uniform
+from anyray.imaging.kernels import white_noise
 
 _GRID = 40  # places along each side at which a lesion may be centred
 

@@ -10,7 +10,8 @@ import torch
 import torch.nn.functional as F
 from torch import Generator, Tensor
 
-from anyray.imaging.effects import Amount, blur, each, white_noise
+from anyray.imaging.effects import Amount, blur, each
+from anyray.imaging.kernels import white_noise
 
 ATTENUATION = 3.0  # the mediastinum passes about a twentieth of what the lungs do
 _NOISE_GRID = 160  # noise is stated for an image of this side
