@@ -1,12 +1,17 @@
 """Choosing where the work runs."""
 
+import ctypes
+import platform
 import re
 
+import cv2
 import torch
 
 from anyray.config.learning import DEVICES
 from anyray.cores import core_count
 from anyray.errors import AnyrayError
+
+_GLIBC_MALLOC = {-1: 2**30, -2: 2**26, -3: 2**25}  # M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD
 
 
 def use_device(name: str) -> torch.device:
@@ -16,6 +21,10 @@ def use_device(name: str) -> torch.device:
     faster for small networks, and the result does not depend on the number of cores.
     """
     torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    if platform.libc_ver()[0] == "glibc":  # or each step's memory is given back, and faulted in again
+        for setting, size in _GLIBC_MALLOC.items():
+            ctypes.CDLL(None).mallopt(setting, size)
     if (device := find_device(name)).type == "cuda":
         torch.cuda.set_device(device)
     return device
