@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+UNREADABLE_MARK = b"anyray could not read this file.\n"  # stands in for it in a copy of the export
+
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
     """The paths in the order given, with each folder replaced by all that is below it, sorted by name.

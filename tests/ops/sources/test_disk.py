@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from anyray import read
 from anyray.errors import AnyrayError
 from anyray.ops.dvc import make_repository
 from anyray.ops.sources import disk
@@ -24,7 +25,7 @@ def test_the_snapshot_has_images_and_one_table(source):
     assert copied(*source) == {"images/ward/DOE_JANE.dcm": b"pixels", "labels.csv": b"table"}
 
 
-def test_what_cannot_be_read_keeps_its_name_as_an_empty_file(source, monkeypatch):
+def test_what_cannot_be_read_keeps_its_name_and_its_reason(source, monkeypatch):
     images, _ = source
     (images / "dangling.dcm").symlink_to("nowhere")
     os.mkfifo(images / "pipe")
@@ -35,8 +36,10 @@ def test_what_cannot_be_read_keeps_its_name_as_an_empty_file(source, monkeypatch
     hash_anew, copyfile = disk.hash_anew, shutil.copyfile
     monkeypatch.setattr(disk, "hash_anew", lambda path: (refuse if "DOE" in path.name else hash_anew)(path))
     monkeypatch.setattr(shutil, "copyfile", lambda a, b: (refuse if "DOE" in a.name else copyfile)(a, b))
-    empty = [name for name, data in copied(*source).items() if not data]
-    assert sorted(empty) == ["images/dangling.dcm", "images/pipe", "images/ward/DOE_JANE.dcm"]
+    files = copied(*source)
+    for name in ("images/dangling.dcm", "images/pipe", "images/ward/DOE_JANE.dcm"):
+        with pytest.raises(AnyrayError, match="cannot be opened"):
+            read(files[name])
 
 
 def test_a_full_disk_is_an_error_that_names_no_file(source, monkeypatch):

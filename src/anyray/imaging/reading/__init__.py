@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 from anyray.errors import UnusableImage
+from anyray.imaging.folders import UNREADABLE_MARK
 from anyray.imaging.reading.dicom import is_dicom, read_dicom
 from anyray.imaging.reading.image import Image
 from anyray.imaging.reading.problems import MAX_BYTES, NotAnImage, Problem
@@ -54,6 +55,8 @@ def _load(path: Path) -> bytes:
 
 def _screen(start: bytes, size: int, suffix: str = "") -> None:
     """The contents decide the format. The name only tells a lost image from a file that never was one."""
+    if start == UNREADABLE_MARK:
+        raise UnusableImage(Problem.UNREADABLE)
     if not size:
         raise UnusableImage(Problem.EMPTY)
     if not (is_dicom(start) or is_raster(start)):

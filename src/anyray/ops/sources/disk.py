@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from anyray.errors import AnyrayError
-from anyray.imaging.folders import list_files
+from anyray.imaging.folders import UNREADABLE_MARK, list_files
 from anyray.ops.sources.items import Item
 
 Hasher = Callable[[Path], str]
@@ -67,7 +67,7 @@ def _version(path: Path, hasher: Hasher) -> str:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """What can't be read becomes an empty file, so that the ledger sets it aside under its own name."""
+    """What can't be read becomes a short note, so that the ledger sets it aside under its own name."""
     try:
         if source.is_file():
             shutil.copyfile(source, target)
@@ -75,4 +75,4 @@ def _copy(source: Path, target: Path) -> None:
     except OSError:
         if _version(source, hash_anew) != _UNREADABLE:
             raise
-    target.write_bytes(b"")
+    target.write_bytes(UNREADABLE_MARK)
