@@ -1,4 +1,4 @@
-"""`anyray kubeflow compile`, `run` and `schedule`. Each is a dataclass, so that they inherit their options."""
+"""`anyray kubeflow compile`, `run` and `schedule`. They are dataclasses, so as to inherit their options."""
 
 import os
 from contextlib import AbstractContextManager

@@ -27,6 +27,7 @@ class Processes:
         self.folder = folder
         self.started = []  # the stage, the image and the other options of each container
         self.lose = None  # a stage whose container fails, and is gone before anyone asks
+        self.prelude = {}  # by stage, Python that its process runs first
         self.containers = self
         self.images = SimpleNamespace(list=list, pull=lambda image: None)
         self.volume = _open_folder(folder)
@@ -60,6 +61,8 @@ class Processes:
             moved[str(source)] = f"{inside}/in-{name}"
         for old, new in moved.items():
             command = [part.replace(old, new) for part in command]
+        if stage in self.prelude:
+            command[:1] = ["python", "-c", f"{self.prelude[stage]}\nfrom anyray.cli import main\nmain()"]
 
         done = self.start(image, command, variables, sandbox)
         if done.returncode == 0:

@@ -1,6 +1,7 @@
 """The tiny study, pushed to git and MinIO, then run by KFP's own orchestrator against infra/'s MLflow."""
 
 import json
+import shutil
 import urllib.error
 import urllib.request
 from types import SimpleNamespace
@@ -14,11 +15,32 @@ from anyray.cli import app
 from anyray.config.learning import Train
 from anyray.errors import AnyrayError
 from anyray.files import read_json
+from anyray.ops.kubeflow.executor import with_names
 from tests.ops.kubeflow.engine import Buildah, Processes, real_images
 from tests.services import GIT_TOKEN, git_server
 from tests.study import command, copy_study
 
 pytestmark = [pytest.mark.timeout(1800), pytest.mark.xdist_group("kubeflow")]
+
+DIE_AT_STEP_12 = """
+import os
+from anyray.learning import loop
+write, loop._CHECKPOINT_SECONDS = loop.write_checkpoint, 0
+def write_then_die(path, state, stepper):
+    write(path, state, stepper)
+    if state.step == 12:
+        os.kill(os.getpid(), 9)
+loop.write_checkpoint = write_then_die
+"""
+SAY_WHERE_IT_STARTS = """
+from anyray.learning import loop
+read = loop.read_checkpoint
+def read_and_say(*arguments):
+    state = read(*arguments)
+    print(f"Starting at step {state.step}.")
+    return state
+loop.read_checkpoint = read_and_say
+"""
 
 
 def contents(folder):
@@ -41,22 +63,27 @@ def pushed(finished_study, minio, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def kubeflow(pushed, minio, infra_mlflow, tmp_path_factory):
-    """The first run, which reads the study's own snapshot from git and DVC, and the means to start more."""
+    """A run on the study's snapshot in git and DVC, killed and started again, and the means to run more."""
     engine = (Buildah if real_images() else Processes)(tmp_path_factory.mktemp("engine"))
 
-    def run(*options, lose=None):
-        engine.started, engine.lose = [], lose
+    def run(*options, lose=None, **prelude):
+        engine.started, engine.lose, engine.prelude = [], lose, prelude
         return CliRunner().invoke(app, ["kubeflow", "run", "--local", str(pushed), *options])
 
     with pytest.MonkeyPatch.context() as patch, git_server(pushed) as repo:
         patch.setattr(docker, "from_env", lambda: engine)
         for name, value in (minio.variables | infra_mlflow | {"ANYRAY_GIT_TOKEN": GIT_TOKEN}).items():
             patch.setenv(name, value)
-        first = run("--repo", repo)
-        assert first.exit_code == 0, f"{first.output}\n{first.exception!r}"
-        (folder,) = pushed.glob(".anyray/kubeflow/anyray-tiny-*")
+        killed = run("--repo", repo, train=DIE_AT_STEP_12)
+        assert engine.started[-1].stage == "train" and killed.exit_code, killed.output
+        resumed = run("--repo", repo, train=SAY_WHERE_IT_STARTS)
+        assert resumed.exit_code == 0, f"{resumed.output}\n{resumed.exception!r}"
+        folder = tmp_path_factory.mktemp("both")
+        for one in sorted(pushed.glob(".anyray/kubeflow/anyray-tiny-*")):
+            shutil.copytree(one, folder, dirs_exist_ok=True)
+        log = killed.output + resumed.output
         yield SimpleNamespace(
-            run=run, repo=repo, engine=engine, folder=folder, log=first.output, started=engine.started
+            run=run, repo=repo, engine=engine, folder=folder, log=log, again=engine.stages()
         )
 
 
@@ -72,7 +99,6 @@ def test_a_fresh_clone_pulls_the_study(pushed, minio, tmp_path):
 
 def test_the_results_equal_those_of_dvc_byte_for_byte(kubeflow, pushed):
     folders = {
-        "snapshot/out": "work/snapshot",
         "train/out": "models/xm",
         "train-dst/out": "models/dst",
         "sweep/out": "work/sweeps/xm",
@@ -96,6 +122,19 @@ def test_the_results_equal_those_of_dvc_byte_for_byte(kubeflow, pushed):
     assert "evaluate/results/auc.csv" in files
     for task, name in files.items():
         assert (kubeflow.folder / task).read_bytes() == (pushed / name).read_bytes(), name
+
+
+def test_a_killed_training_goes_on_from_its_checkpoint(kubeflow):
+    assert "Starting at step 12." in kubeflow.log
+    assert not {"snapshot", "ingest", "validate"} & set(kubeflow.again)
+    assert not list(kubeflow.engine.volume.rglob("*.safetensors"))
+
+
+def test_no_artifact_s_path_holds_a_source_file_s_name(kubeflow, pushed):
+    """On a cluster, the launcher logs each of these paths."""
+    assert not list(kubeflow.folder.rglob("*.dcm"))
+    with with_names(kubeflow.folder / "snapshot/out") as snapshot:
+        assert contents(snapshot) == contents(pushed / "work/snapshot") != {}
 
 
 def test_the_ui_gets_the_metrics_and_the_user_the_report(kubeflow, pushed):

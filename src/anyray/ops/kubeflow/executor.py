@@ -35,7 +35,7 @@ def require_code(expected: str) -> None:
 
 
 def hide_names(snapshot: Path) -> None:
-    """Number the images. KFP's launcher logs the path of each file that it uploads, and names can be patients'."""
+    """Number the images. KFP's launcher logs each path that it uploads, and names can be patients'."""
     images, names = snapshot / "images", []
     (snapshot / "numbered").mkdir()
     for number, file in enumerate(list_files([images])):
