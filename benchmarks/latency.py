@@ -63,9 +63,7 @@ def start_up(study: Path) -> float:
         ("track", "promote"), "mlflow"
     )
     counts = Counter(name.split("@")[0] for name in read_yaml(study / "dvc.lock")["stages"])
-    code = (
-        "import gc; gc.set_threshold(100_000); import anyray.cli, anyray.stages.runner, {}, {}; gc.freeze()"
-    )
+    code = "import gc, os; gc.set_threshold(100_000); import anyray.cli, anyray.stages.runner, {}, {}; os._exit(0)"
     return sum(
         count
         * seconds(

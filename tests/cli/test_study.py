@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from anyray.config import load_params
+from anyray.fingerprint import code_version
 from anyray.imaging.phantoms import write_phantoms
 from anyray.studies import study_files
 from tests.study import command
@@ -41,6 +42,7 @@ def test_init_beside_the_data_keeps_it_out_of_git_and_never_overwrites(tmp_path,
     [
         (("S", "--train-on", "phantom-rd"), "phantom-dr"),
         (("S", "--images", "nowhere"), "There is nothing at nowhere"),
+        (("S", "--images", "my export/labels.csv"), "must be a folder"),
         (("my export/images/S",), "can't be inside"),
     ],
 )
@@ -67,6 +69,24 @@ def test_help_imports_nothing_heavy(tmp_path):
         ).stdout
         == "set()\n"
     )
+
+
+def test_the_version_is_the_one_that_models_name(tmp_path):
+    assert command("anyray", "--version", cwd=tmp_path).stdout == f"anyray {code_version()}\n"
+
+
+@pytest.mark.parametrize(("ending", "status"), [("sys.exit()", 0), ("sys.exit(2)", 2), ("1 / 0", 1)])
+def test_exit_handlers_and_output_are_finished_but_python_is_not_taken_apart(tmp_path, ending, status):
+    """Triton prints pages about leaks if that is done by halves, as it is after gc.freeze."""
+    code = f"""
+import atexit, sys, anyray.cli
+class Loud:
+    def __del__(self): print("taken apart")
+loud = Loud()
+anyray.cli.app = lambda: (atexit.register(print, "handler"), {ending})
+anyray.cli.main()"""
+    done = python(code, tmp_path)
+    assert (done.returncode, done.stdout) == (status, "handler\n")
 
 
 def without_extras(*arguments, cwd):

@@ -1,7 +1,10 @@
 """The `anyray` command. Commands import what they need when called, so that `--help` is quick."""
 
+import atexit
 import gc
+import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -41,6 +44,23 @@ for command in (
 app.add_typer(kubeflow.app, name="kubeflow")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from anyray.fingerprint import code_version
+
+        typer.echo(f"anyray {code_version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, help="Show the code's version, as models name it."),
+    ] = False,
+) -> None: ...
+
+
 @app.command(
     context_settings={"ignore_unknown_options": True, "allow_extra_args": True}, add_help_option=False
 )
@@ -51,10 +71,22 @@ def stage(context: typer.Context) -> None:
     run_stage(context.args)
 
 
+def _leave(status: int) -> None:
+    """End the process without taking Python apart, which is slow once PyTorch is loaded."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 def main() -> None:
     gc.set_threshold(100_000)  # importing PyTorch makes many objects and frees none
+    status = 1
+    atexit.register(lambda: _leave(status))  # runs after the libraries' own handlers, which are added later
     try:
         app()
+    except SystemExit as end:
+        status = int(end.code or 0)
+        raise
     except AnyrayError as error:
         sys.exit(f"Error: {error}")
     except ModuleNotFoundError as error:
@@ -63,5 +95,3 @@ def main() -> None:
         sys.exit(f'Error: this needs the `{extra}` extra. In anyray\'s folder, run: pip install ".[{extra}]"')
     except OSError as error:
         sys.exit(f"Error: {error}")
-    finally:
-        gc.freeze()  # so that exiting does not walk through them all

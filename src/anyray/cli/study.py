@@ -31,6 +31,8 @@ def init(
     from anyray.studies import address_from, study_name, write_study
 
     source = {"images": address_from(folder, images), "labels": address_from(folder, labels)}
+    if Path(images).is_file():
+        raise AnyrayError(f"--images must be a folder, but {images} is a file.")
     check_labels(labels, train_on, labelling)
     cohort = {"train_on": train_on, **labelling}
     write_study(folder, preset.value, {"name": study_name(folder), "source": source, "cohort": cohort})
@@ -40,7 +42,9 @@ def init(
 
 
 def run(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The study's folder.")] = Path(),
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="The study's folder.", file_okay=False)
+    ] = Path(),
 ) -> None:
     """Run the stages that are out of date, with `dvc repro`, and sum up the results."""
     from anyray.ops.dvc import repro
