@@ -7,7 +7,7 @@ LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.
 .PHONY: demo test lint install lock benchmark demo-files
 
 demo: install
-	$(BIN)/anyray demo .
+	$(BIN)/anyray demo
 
 test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
