@@ -6,8 +6,9 @@ stages:
     outs: [phantoms]
 
   # Runs every time, in a moment, so that new code or new package versions leave no stale result.
+  # --format is this file's own.
   fingerprint:
-    cmd: anyray stage fingerprint --out work/code
+    cmd: anyray stage fingerprint --format 1 --out work/code
     always_changed: true
     outs:
       - work/code: {cache: false}

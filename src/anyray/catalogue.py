@@ -27,7 +27,11 @@ _TRAINING = {
 }
 
 STAGES = {
-    "fingerprint": Stage("Digest the code, the package versions and the weights.", ("crop", "train")),
+    "fingerprint": Stage(
+        "Check that this installation can run the study, and digest its code, packages and weights.",
+        ("crop", "train", "sweep", "evaluate"),
+        options=("format",),
+    ),
     "preflight": Stage(
         "Check the settings that need PyTorch, and fetch the pretrained weights.",
         ("crop", "variants", "train", "sweep"),

@@ -39,11 +39,15 @@ def study_files(preset: str, changes: Mapping[str, Any]) -> dict[str, str]:
     _merge(params, changes)
     parse_params(params)
     yaml.dump(params, text)
+    return {"params.yaml": text.getvalue(), "dvc.yaml": stages_text(demo=preset == "demo")}
+
+
+def stages_text(*, demo: bool) -> str:
     stages = (TEMPLATES / "dvc.yaml").read_text("utf-8")
-    if preset == "demo":
+    if demo:
         stages = stages.replace("stages:\n", _PHANTOM_STAGE, 1)
         stages = stages.replace("deps: [work/preflight.json]", "deps: [work/preflight.json, phantoms]")
-    return {"params.yaml": text.getvalue(), "dvc.yaml": stages}
+    return stages
 
 
 def write_study(folder: Path, preset: str, changes: Mapping[str, Any]) -> None:

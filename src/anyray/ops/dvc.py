@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from anyray.config import load_params
 from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
+from anyray.studies import is_demo, stages_text
 from anyray.terminal import console
 
 _LOOKOUTS = ("fingerprint", "resolve")  # stages that always run, and only look for changes
@@ -59,11 +60,13 @@ def make_repository(study: Path) -> None:
 
 def repro(study: Path, force: str | None = None) -> bool:
     """Run what is out of date, and the stage `force` in any case. Says whether anything ran."""
-    source = load_params(study / "params.yaml").source
+    params = load_params(study / "params.yaml")
+    if not (stages := study / "dvc.yaml").exists():  # how an old study gets this release's stages
+        stages.write_text(stages_text(demo=is_demo(params)), "utf-8")
     (study / ".anyray").mkdir(exist_ok=True)
     try:
         with FileLock(study.absolute() / ".anyray/run.lock", timeout=0), _inside(study), Repo(".") as repo:
-            _require_source(repo, source)
+            _require_source(repo, params.source)
             if force:
                 for output in repo.stage.get_target(force).outs:
                     output.remove()

@@ -1,8 +1,9 @@
 # The study's stages. `anyray run` and `dvc repro` run what is out of date. Settings are in params.yaml.
 stages:
   # Runs every time, in a moment, so that new code or new package versions leave no stale result.
+  # --format is this file's own.
   fingerprint:
-    cmd: anyray stage fingerprint --out work/code
+    cmd: anyray stage fingerprint --format 1 --out work/code
     always_changed: true
     outs:
       - work/code: {cache: false}
