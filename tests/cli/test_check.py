@@ -62,6 +62,15 @@ def test_it_names_an_id_that_covers_a_machine(tmp_path):
     assert "No patient id for 21" in run(export.images, export.labels, "--placeholder-id", "12345")
 
 
+def test_it_warns_of_the_losses_that_would_stop_a_study(tmp_path):
+    export = Export(tmp_path).fill(range(2))
+    for n in range(10):
+        export.add(f"{n}.dcm", b"", machine="broken")
+    output = run(export.images, export.labels)
+    assert "10 of 12 (83.3%) are set aside. A study stops above 20%" in output
+    assert "broken lost 10 of 10 labelled images. A study stops above 20%" in output
+
+
 def test_the_ledger_never_replaces_the_users_files(tmp_path):
     export = Export(tmp_path).fill([0])
     for own in (export.labels, export.images / "dr" / "0.png"):

@@ -1,17 +1,16 @@
 """What a sound cohort looks like, as Great Expectations suites. Each expectation says how to meet it."""
 
-import os
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from anyray.cohort.ledger import heavy_losses, set_aside
 from anyray.cohort.patients import CROWD, CROWD_SHARE
 from anyray.cohort.splits import BUCKETS, is_validation
 from anyray.config.cohort import Checks, Repeats
 
 _COLUMNS = ["image", "patient", "bucket", "label", "machine", "sex", "age", "view"]
-_FEW = 10  # a machine may lose fewer images than this, whatever share of it they are
 _REBUILD = "The image sets were changed after ingest, or come from different runs. Run ingest again."
 _LEDGER = "The ledger, private/ledger.csv, gives the reason for each file that is not used."
 
@@ -35,7 +34,6 @@ class Outcome:
 def check_cohort(
     development: pd.DataFrame, test: pd.DataFrame, summary: dict[str, Any], checks: Checks, repeats: Repeats
 ) -> list[Outcome]:
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
     from great_expectations.data_context.types import base
 
@@ -152,27 +150,22 @@ def _repeats(development: pd.DataFrame, repeats: Repeats) -> tuple[pd.DataFrame,
 
 def _machines(summary: dict[str, Any], checks: Checks) -> tuple[pd.DataFrame, list[Rule]]:
     """A machine that drops out would never be judged, and one that loses its sick would look too good."""
-    table = pd.DataFrame(summary["losses"], columns=["machine", "images", "lost", "of"])
-    table["share"] = (table["lost"] / table["of"].clip(lower=1)).where(table["lost"] >= _FEW, 0)
-    heavy = table[table["share"] > checks.max_set_aside].drop_duplicates("machine").itertuples()
-    observed = "; ".join(
-        f"{row.machine} lost {row.lost:,} of {row.of:,} {row.images} images" for row in heavy
-    )
+    heavy = heavy_losses(summary["losses"], checks.max_set_aside)
     name = f"No machine loses over {checks.max_set_aside * 100:g}% of its images"
     fix = f"{_LEDGER} Fix them, take the machine's rows and files out, or raise checks.max_set_aside."
-    return table, [_between(name, "share", 0, checks.max_set_aside, fix, observed or "none does")]
+    return pd.DataFrame({"heavy": [len(heavy)]}), [
+        _between(name, "heavy", 0, 0, fix, "; ".join(heavy) or "none does")
+    ]
 
 
 def _totals(
     development: pd.DataFrame, test: pd.DataFrame, summary: dict[str, Any], checks: Checks
 ) -> tuple[pd.DataFrame, list[Rule]]:
-    causes: dict[str, int] = summary["set_aside"]
-    faults = sum(causes.values())
-    total = faults + summary["used"] + sum(summary["excluded"].values())
-    commonest = ", ".join(f"{cause} ({count:,})" for cause, count in list(causes.items())[:3])
+    share, in_words = set_aside(summary)
+    commonest = ", ".join(f"{cause} ({count:,})" for cause, count in list(summary["set_aside"].items())[:3])
     table = pd.DataFrame(
         {
-            "set_aside": [faults / max(total, 1)],
+            "set_aside": [share],
             "test": len(test),
             "strangers": (development["machine"] != summary["train_on"]).sum(),
         }
@@ -184,7 +177,7 @@ def _totals(
             0,
             checks.max_set_aside,
             f"Fix the commonest causes: {commonest}. {_LEDGER} If intended, raise checks.max_set_aside.",
-            f"{faults:,} of {total:,} ({table['set_aside'][0]:.1%})",
+            in_words,
         ),
         _between(
             "There are test images",

@@ -1,11 +1,19 @@
 """A survey in words, for the person who runs `anyray check`. It quotes file names and cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rich.cells import cell_len
+import pandas as pd
 
-from anyray.cohort.ledger import Entry, count_causes, count_groups
+from anyray.cohort.ledger import (
+    Entry,
+    count_causes,
+    count_groups,
+    count_losses,
+    count_statuses,
+    heavy_losses,
+    set_aside,
+)
 from anyray.cohort.patients import CROWD, CROWD_SHARE
 from anyray.cohort.reasons import EXCLUDED, SET_ASIDE, SKIPPED, Reason, quoted
 from anyray.cohort.survey import Survey
@@ -42,9 +50,8 @@ def overview(found: Survey) -> list[str]:
     if any(entry.synthetic for entry in used):
         lines.append("There are synthetic phantoms among the images.")
     if used:
-        names = ["machine", *(["split"] if found.train_on else []), "normal", "abnormal", "patients"]
-        rows = [[group[name] for name in names] for group in count_groups(used)]
-        lines += ["", *_aligned([names, *rows], texts=len(names) - 3)]
+        groups = pd.DataFrame(count_groups(used)).drop(columns=[] if found.train_on else "split")
+        lines += ["", *groups.to_string(index=False, col_space=9).split("\n")]
     for status in _TITLES:
         lines += _unused([entry for entry in found.entries if entry.status == status], status)
     if remarks := list(_remarks(found)):
@@ -54,16 +61,6 @@ def overview(found: Survey) -> list[str]:
 
 def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
-
-
-def _aligned(rows: Sequence[Sequence[object]], texts: int) -> Iterator[str]:
-    cells = [
-        [f"{cell:,}" if isinstance(cell, int) else _printable(str(cell)) for cell in row] for row in rows
-    ]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        yield "  " + "  ".join(row[i] + gap if i < texts else gap + row[i] for i, gap in enumerate(gaps))
 
 
 def _unused(entries: list[Entry], status: str) -> Iterator[str]:
@@ -116,7 +113,8 @@ def _remarks(found: Survey) -> Iterator[str]:
         if len({entry.label for entry in used if entry.machine == machine}) == 1:
             yield f"{quoted(machine)} has one class only, so it can't be trained on, and gets no AUC."
 
-    statuses = Counter(entry.status for entry in found.entries)
-    share = statuses[SET_ASIDE] / max(len(found.entries) - statuses[SKIPPED], 1)
-    if share > (limit := Checks().max_set_aside):
-        yield f"{share:.0%} is set aside. A study stops above {limit:.0%}, or checks.max_set_aside."
+    limit = Checks().max_set_aside
+    share, in_words = set_aside(count_statuses(found.entries))
+    faults = [f"{in_words} are set aside"] if share > limit else []
+    for fault in faults + heavy_losses(count_losses(found.entries), limit):
+        yield f"{fault}. A study stops above {limit:.0%}, or checks.max_set_aside."
