@@ -48,6 +48,12 @@ def test_every_dialect_and_encoding_gives_the_same_text(read, delimiter, newline
     assert cells(read(newline.join(map(delimiter.join, ROWS)).encode(encoding))) == ROWS
 
 
+@pytest.mark.parametrize(("encoding", "guessed"), [("cp1250", True), ("utf-8", False), ("utf-16", False)])
+def test_a_guess_at_a_code_page_is_never_silent(read, capsys, encoding, guessed):
+    assert read("image;label;machine\na.dcm;0;Přízemí 1\n".encode(encoding))["image"].item() == "a.dcm"
+    assert ("UTF-8" in capsys.readouterr().err) == guessed
+
+
 @pytest.mark.parametrize("names", [(), ("IMAGE",)])
 @pytest.mark.parametrize("top", ["Chest study, spring\n\n", "sep=;\n;;\n", "Export;;\n\n"])
 def test_titles_and_empty_rows_are_passed_over_and_rows_keep_their_numbers(read, top, names):

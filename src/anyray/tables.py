@@ -15,6 +15,7 @@ import charset_normalizer
 import pandas as pd
 
 from anyray.errors import AnyrayError
+from anyray.terminal import console
 
 MAX_BYTES = 256 * 2**20
 MAX_ROWS = 1_000_000
@@ -60,6 +61,11 @@ def load(path: Path) -> str | bytes:
         return data
     if (match := charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
         raise AnyrayError("The table is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
+    if not match.encoding.startswith(("ascii", "utf")):
+        console.print(
+            f"The table doesn't say what its encoding is, and is read as {match.encoding}. "
+            'If accents or letters come out wrong, save it as "CSV UTF-8" or xlsx.'
+        )
     return str(match)
 
 
