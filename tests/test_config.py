@@ -24,9 +24,13 @@ def load(tmp_path, text, encoding="utf-8"):
         ),
         ("learning_rate: 0.001", "learning_rate: .nan", "train.learning_rate"),
         ("reference: xm", "reference: xn", "Did you mean 'xm'?"),
-        ("  he: {", "  ../he: {", "may hold only letters"),
+        ("  he: {", "  ../he: {", "may hold only A-Z"),
         ("  he: {", "  um: {", "duplicate key"),
         ("  seeds: 5", "\tseeds: 5", "not valid YAML"),
+        ("  max_set_aside", "#", "checks: it is empty. Write `key: value` lines below it, or {} for"),
+        ("unproven: []", "unproven: mobile", "promote.unproven: it is 'mobile'. Write a list"),
+        ("seeds: 5", "seeds:", "but it is empty"),
+        ("format: 1", "format:\xa01", "no-break space"),
         ("format: 1", "format: 2", "format"),
     ],
 )
@@ -39,6 +43,11 @@ def test_a_mistake_is_named(tmp_path, old, new, message):
 def test_a_file_from_windows_or_with_exponents_is_the_same(tmp_path):
     typed = TEXT.replace("\n", "\r\n").replace("0.001", "1e-3")
     assert load(tmp_path, typed, "utf-8-sig") == load(tmp_path, TEXT)
+
+
+def test_a_file_in_a_code_page_is_refused(tmp_path):
+    with pytest.raises(AnyrayError, match="not UTF-8"):
+        load(tmp_path, TEXT.replace("train_on: machine", "train_on: Röntgen"), "cp1252")
 
 
 @pytest.mark.parametrize("machine", ["007", "1e5", "no", "IH_CR3,Mobile", "=1+1", "Röntgen 2", "a: #b"])

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.reader import ReaderError
 
 from anyray.config.base import Settings, explain, suggest
 from anyray.config.cohort import Checks, Cohort, Repeats, Source
@@ -21,7 +22,7 @@ from anyray.errors import AnyrayError
 def _plain_name(name: str) -> str:
     """Names become folders, DVC stages and registry entries, so they stay plain."""
     if not (name.isascii() and name.replace("-", "").replace("_", "").isalnum() and name[0].isalnum()):
-        raise ValueError(f"{name!r} may hold only letters, digits, - and _, and must not start with - or _.")
+        raise ValueError(f"{name!r} may hold only A-Z, a-z, digits, - and _, and must not start with - or _.")
     return name
 
 
@@ -60,8 +61,12 @@ def read_yaml(path: Path) -> Any:
         return YAML(typ="safe", pure=True).load(path.read_bytes())
     except FileNotFoundError:
         raise AnyrayError(f"There is no {path}. `anyray init` makes a study.") from None
+    except ReaderError:
+        raise AnyrayError(f"{path.name} is not UTF-8 text. Save it as that.") from None
     except YAMLError as error:
-        raise AnyrayError(f"{path.name} is not valid YAML: {error}") from None
+        pasted = "\nIt holds a no-break space, as pasted text does. Type a plain one in its place."
+        hint = pasted if "\xa0".encode() in path.read_bytes() else ""
+        raise AnyrayError(f"{path.name} is not valid YAML: {error}{hint}") from None
 
 
 def parse_params(given: Any) -> Params:

@@ -12,6 +12,12 @@ T = TypeVar("T")
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
 
+# Where pydantic would speak of Python's types.
+_WANTED = {
+    "tuple_type": "Write a list, such as [a, b]",
+    **dict.fromkeys(("dict_type", "model_type"), "Write `key: value` lines below it, or {} for the defaults"),
+}
+
 
 def suggest(word: str, valid: Iterable[str], cutoff: float = 0.5) -> str:
     """A sentence that names the valid word nearest to a wrong one, or all of them if none is near."""
@@ -44,7 +50,9 @@ def explain(error: ValidationError, *where: str) -> AnyrayError:
         elif fault["type"] == "missing":
             message = "this key is missing."
         else:
-            message = f"{fault['msg']}, but it is {fault['input']!r}."
+            given = "empty" if fault["input"] is None else repr(fault["input"])
+            wanted = _WANTED.get(fault["type"])
+            message = f"it is {given}. {wanted}." if wanted else f"{fault['msg']}, but it is {given}."
         lines.append(f"params.yaml: {key}: {message}" if key else f"params.yaml: {message}")
     return AnyrayError("\n".join(lines))
 
