@@ -63,11 +63,16 @@ def start_up(study: Path) -> float:
         ("track", "promote"), "mlflow"
     )
     counts = Counter(name.split("@")[0] for name in read_yaml(study / "dvc.lock")["stages"])
-    code = "import gc, os; gc.set_threshold(100_000); import anyray.cli, anyray.stages.runner, {}, {}; os._exit(0)"
+    code = "import gc, os; gc.set_threshold(10**5); import anyray.cli, anyray.stages.runner, {}, {}"
     return sum(
         count
         * seconds(
-            command(sys.executable, "-c", code.format(f"anyray.stages.{name}", later.get(name, "gc"))), 1
+            command(
+                sys.executable,
+                "-c",
+                code.format(f"anyray.stages.{name}", later.get(name, "gc")) + "; os._exit(0)",
+            ),
+            1,
         )
         for name, count in counts.items()
     )
