@@ -57,13 +57,22 @@ def test_an_augmentation_follows_its_generator_and_varies_each_image(name):
     assert first[0].equal(first[1]) == (name == "none")
 
 
-def test_only_normal_chests_get_a_lesion_and_only_in_their_lungs():
+def test_only_normal_chests_get_a_lesion_and_it_is_marked_where_it_lies():
     drawn = phantom(np.random.default_rng(0), 100, False)
-    x, lungs = CHEST.repeat(40, 1, 1, 1), torch.from_numpy(drawn.lungs).expand(40, 1, 100, 100)
-    labels = torch.arange(40) % 2
-    painted, relabelled = AUGMENTATIONS["machines"](lesions=0.5).sicken(x, lungs, labels, chance())
-    added = painted - x
-    assert (added.amax((1, 2, 3)) > 0.02).equal(relabelled != labels)
-    assert 0 < (relabelled > labels).sum() == (relabelled != labels).sum() < 20
+    x, lungs = CHEST.repeat(120, 1, 1, 1), torch.from_numpy(drawn.lungs).expand(120, 1, 100, 100)
+    labels = torch.arange(120) % 2
+    painted, relabelled, marks = AUGMENTATIONS["machines"](lesions=0.5).sicken(x, lungs, labels, chance())
+    added, sick = painted - x, relabelled != labels
+    assert (added.amax((1, 2, 3)) > 0.02).equal(sick)
+    assert marks.any((1, 2, 3)).equal(sick)
+    assert 0 < (relabelled > labels).sum() == sick.sum() < 60
     assert added.min() >= 0
-    assert added[lungs].sum() > 0.9 * added.sum()
+    assert not marks[~lungs].any()
+    assert added[lungs].sum() > 0.7 * added.sum()  # fluid also hides the diaphragm
+    for change, mark in zip(added[sick], marks[sick], strict=True):
+        assert np.corrcoef(change[lungs[0]], mark[lungs[0]])[0, 1] > 0.7
+
+
+def test_marks_move_with_their_chest():
+    moved = AUGMENTATIONS["machines"]().after(torch.cat([CHEST, CHEST / 2], 1).repeat(4, 1, 1, 1), chance())
+    torch.testing.assert_close(moved[:, 0], 2 * moved[:, 1])

@@ -71,3 +71,11 @@ def test_black_is_the_darkest_of_the_lungs_and_stray_pixels_move_nothing():
 def test_the_stretch_trims_no_more_than_its_cap():
     long_tail = torch.cat([torch.linspace(0, 0.1, 9500), torch.linspace(0.1, 1, 500)]).view(1, 1, 100, 100)
     assert (apply("xm", long_tail, long_tail >= 0) == 1).float().mean() == pytest.approx(0.02, abs=0.001)
+
+
+def test_flattening_takes_out_shading_and_keeps_detail():
+    detail = 0.1 * (torch.arange(160) % 8 < 4)
+    x = (detail + torch.linspace(0, 0.8, 160)[:, None])[None, None]
+    plain, flat = (NORMALISATIONS["he"](flattening=share)(x, x > 0)[0, 0, 50:110] for share in (0, 0.6))
+    assert flat.mean(1).std() / plain.mean(1).std() == pytest.approx(0.4, abs=0.03)
+    assert flat.std(1).mean() / plain.std(1).mean() == pytest.approx(1, abs=0.02)

@@ -12,10 +12,10 @@ CPU = torch.device("cpu")
 class Stripes:
     """The class is the direction of the stripes."""
 
-    def __init__(self, device=CPU, biased=False, size=32, count=16):
-        self.device, self.biased, self.size, self.count = device, biased, size, count
+    def __init__(self, device=CPU, size=32, count=16):
+        self.device, self.size, self.count = device, size, count
 
-    def draw(self, count, generator, biased):
+    def draw(self, count, generator):
         y = torch.randint(2, (count,), generator=generator)
         phase = 6.28 * torch.rand(count, 1, 1, 1, generator=generator)
         upright = torch.sin(torch.arange(self.size) * 0.8 + phase).expand(count, 1, self.size, self.size)
@@ -24,15 +24,15 @@ class Stripes:
         return x.to(self.device), y.to(self.device)
 
     def batch(self, step, views, generator):
-        x, y = self.draw(self.count, generator, self.biased)
+        x, y = self.draw(self.count, generator)
         return x.repeat(views, 1, 1, 1), y.repeat(views)
 
     def judge(self, network):
-        return self.accuracy(network, self.biased, 64)
+        return self.accuracy(network, 64)
 
     @torch.no_grad()
-    def accuracy(self, network, biased=False, count=400):
-        x, y = self.draw(count, torch.Generator().manual_seed(count), biased)
+    def accuracy(self, network, count=400):
+        x, y = self.draw(count, torch.Generator().manual_seed(count))
         return (network(x).argmax(1) == y).float().mean().item()
 
 

@@ -1,15 +1,22 @@
 """The ways to vary a training batch. To add one, write a subclass and list it in AUGMENTATIONS."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
+import torch
 from pydantic import Field, NonNegativeFloat
 from torch import Generator, Tensor
 
 from anyray.config.base import Settings, Share
 from anyray.imaging import effects
 from anyray.imaging.effects import log_uniform, uniform
-from anyray.imaging.lesions import paint_lesions
+from anyray.imaging.lesions import paint_lesion
 from anyray.imaging.machines import random_machines
+
+
+class Patients(NamedTuple):
+    pixels: Tensor
+    labels: Tensor  # on the CPU
+    marks: Tensor  # like the pixels: the share of air that a painted lesion fills
 
 
 class Augmentation(Settings):
@@ -18,16 +25,16 @@ class Augmentation(Settings):
     # Whether `sicken` or `before` does anything. If not, training reads crops that were normalised ahead.
     acts_before_normalisation: ClassVar[bool] = False
 
-    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> tuple[Tensor, Tensor]:
-        """What happens to the patient, and so is the same in every view: new crops, and labels on the CPU."""
-        return x, labels
+    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> Patients:
+        """What happens to the patient, and so is the same in every view."""
+        return Patients(x, labels, torch.zeros_like(x))
 
     def before(self, x: Tensor, generator: Generator) -> Tensor:
         """What happens to each view before it is normalised."""
         return x
 
     def after(self, x: Tensor, generator: Generator) -> Tensor:
-        """What happens to it afterwards."""
+        """What happens to it afterwards. If it `acts_before_normalisation`, all channels must fare alike."""
         return x
 
 
@@ -61,15 +68,15 @@ class Machines(Geometric):
     """Each view passes through its own random machine, and is cropped a little differently."""
 
     acts_before_normalisation: ClassVar[bool] = True
-    lesions: Share = 0.25  # of the normal chests are given a painted opacity, and count as abnormal
+    lesions: Share = 0.3  # of the normal chests are given a painted finding, and count as abnormal
     jitter: float = Field(0.05, ge=0, le=0.5)
 
-    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> tuple[Tensor, Tensor]:
+    def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> Patients:
         chosen = (uniform(0, 1, len(x), generator) < self.lesions) & (labels == 0)
-        if chosen.any():
-            rows = chosen.nonzero().flatten().to(x.device, non_blocking=True)
-            x = x.index_copy(0, rows, paint_lesions(x[rows], masks[rows], generator))
-        return x, labels | chosen
+        pixels, marks = x.clone(), torch.zeros_like(x)
+        for row in chosen.nonzero().flatten().tolist():
+            pixels[row], marks[row] = paint_lesion(x[row, None], masks[row, None], generator)
+        return Patients(pixels, labels | chosen, marks)
 
     def before(self, x: Tensor, generator: Generator) -> Tensor:
         return random_machines(len(x), generator)(x, generator)

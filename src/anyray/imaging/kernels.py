@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import cv2
+import numpy as np
 import torch
 import torch.nn.functional as F
 from numpy.typing import NDArray
@@ -14,16 +15,19 @@ def by_opencv(x: Tensor) -> bool:
     return x.is_cpu
 
 
-def _planes(*batches: Tensor) -> Iterator[tuple[NDArray[Any], ...]]:
-    return zip(*(batch.squeeze(1).numpy() for batch in batches), strict=True)
+def _planes(x: Tensor, result: Tensor) -> Iterator[tuple[int, NDArray[Any], NDArray[Any]]]:
+    """Each channel of each image: its row, its pixels, and where its result goes."""
+    for row, channels in enumerate(zip(x.numpy(), result.numpy(), strict=True)):
+        yield from ((row, plane, out) for plane, out in zip(*channels, strict=True))
 
 
 def convolve(x: Tensor, taps: Tensor) -> Tensor:
     """Filter each image with its row of `taps`, across and then down, with the edges continued."""
     if by_opencv(x):
         result = x.new_empty(x.shape)
-        for (plane, out), row in zip(_planes(x, result), taps.numpy(), strict=True):
-            cv2.sepFilter2D(plane, -1, row[row > 0], row[row > 0], out, borderType=cv2.BORDER_REPLICATE)
+        kernels = [row[row > 0] for row in taps.numpy()]
+        for row, plane, out in _planes(x, result):
+            cv2.sepFilter2D(plane, -1, kernels[row], kernels[row], out, borderType=cv2.BORDER_REPLICATE)
         return result
     taps = taps.to(x.device, non_blocking=True)
     planes = F.pad(x, (taps.shape[1] // 2,) * 4, mode="replicate").transpose(0, 1)
@@ -37,9 +41,9 @@ def warp(x: Tensor, maps: Tensor) -> Tensor:
     if by_opencv(x):
         result, turn = x.new_empty(x.shape), maps[..., :2]
         offset = maps[..., 2] * (size / 2) + (1 - turn.sum(2)) * ((size - 1) / 2)
-        in_pixels = torch.cat([turn, offset[..., None]], 2)
-        for plane, out, matrix in _planes(x, result, in_pixels):
-            cv2.warpAffine(plane, matrix, (size, size), out, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        in_pixels = torch.cat([turn, offset[..., None]], 2).numpy()
+        for row, plane, out in _planes(x, result):
+            cv2.warpAffine(plane, in_pixels[row], (size, size), out, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         return result
     across, down, centre = maps.to(x.device, non_blocking=True)[:, None, None].unbind(-1)
     axis = torch.linspace(1 / size - 1, 1 - 1 / size, size, device=x.device)[:, None]
@@ -52,6 +56,6 @@ def white_noise(like: Tensor, generator: Generator) -> Tensor:
     noise = torch.empty(like.shape, device=like.device)
     if by_opencv(like) and noise.numel():
         cv2.setRNGSeed(seed)  # of this thread alone
-        cv2.randn(noise.view(-1, like.shape[-1]).numpy(), (0,), (1,))
+        cv2.randn(noise.view(-1, like.shape[-1]).numpy(), np.zeros(1), np.ones(1))
         return noise
     return noise.normal_(generator=Generator(like.device).manual_seed(seed))

@@ -30,15 +30,21 @@ class HistogramEqualisation(Normalisation):
     """Each pixel becomes the share of pixels that are darker, with ties counted as half.
 
     No rising grey curve changes that. A blur of `smoothing` pixels first takes out the finest detail,
-    where machines differ most, and breaks the ties of an image with few grey levels.
+    where machines differ most, and breaks the ties of an image with few grey levels. Afterwards,
+    a share `flattening` of the broad shading is taken out, which scatter and an uneven beam change.
     """
 
     smoothing: float = Field(0, ge=0, le=16)
+    flattening: float = Field(0, ge=0, le=1)
 
     def __call__(self, pixels: Tensor, masks: Tensor) -> Tensor:
         levels = levels_of(effects.blur(pixels, self.smoothing) if self.smoothing else pixels)
         below = share_below(levels)
-        return (below.gather(1, levels) + below[:, 1:].gather(1, levels)).div_(2).view_as(pixels)
+        ranks = (below.gather(1, levels) + below[:, 1:].gather(1, levels)).div_(2).view_as(pixels)
+        if self.flattening:
+            shading = effects.blur(ranks, 0.08 * ranks.shape[-1]).sub_(0.5)
+            ranks.sub_(shading, alpha=self.flattening).clamp_(0, 1)
+        return ranks
 
 
 class Clahe(Normalisation):

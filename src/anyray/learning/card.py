@@ -11,11 +11,12 @@ from anyray.files import read_json
 
 
 class Card(Settings):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2  # 1 had no `by_cells`
     variant: str
     seed: int
 
     backbone: str
+    by_cells: bool = False
     frame: int
     crop: Crop
     normalisation: Choice
@@ -37,7 +38,7 @@ class Card(Settings):
     def read(cls, folder: Path) -> Self:
         try:
             stored = read_json(folder / "model.json")
-            if stored["format"] != 1:
+            if stored["format"] > 2:
                 raise AnyrayError(f"The model in {folder} needs a newer anyray.")
             return cls.model_validate(stored)
         except (FileNotFoundError, NotADirectoryError):

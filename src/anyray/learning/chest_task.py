@@ -46,17 +46,19 @@ class ChestTask:
         rows = self._order[step * size : (step + 1) * size]
         y = torch.from_numpy(self.labels[rows])
         if augmentation.acts_before_normalisation:
-            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)[
-                :, None
-            ]
-            x, y = augmentation.sicken(
-                to_batch(self.crops.read("pixels", rows), self.device), masks, y, generator
-            )
-            x = augmentation.before(x.repeat(views, 1, 1, 1), generator)
-            x = self.recipe.normalisation(x, masks.repeat(views, 1, 1, 1))
+            pixels = to_batch(self.crops.read("pixels", rows), self.device)
+            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)
+            pixels, y, marks = augmentation.sicken(pixels, masks[:, None], y, generator)
+            pixels = augmentation.before(pixels.repeat(views, 1, 1, 1), generator)
+            x = self.recipe.normalisation(pixels, masks[:, None].repeat(views, 1, 1, 1))
         else:
             x = to_batch(self.normalised.read("pixels", np.tile(rows, views)), self.device)
-        return augmentation.after(x, generator), y.repeat(views).to(self.device, non_blocking=True)
+        if self.recipe.objective.takes_marks:
+            *posed, marks = augmentation.after(torch.cat([*x.chunk(views), marks], 1), generator).split(1, 1)
+            x = torch.cat([torch.cat([view, marks], 1) for view in posed])
+        else:
+            x = augmentation.after(x, generator)
+        return x, y.repeat(views).to(self.device, non_blocking=True)
 
     def validation_margins(self, network: nn.Module) -> NDArray[np.float64]:
         size = batch_for(self.normalised.side("pixels"), self.device)

@@ -1,4 +1,4 @@
-"""Grad-CAM (Selvaraju et al. 2017): where a model saw something abnormal."""
+"""Where a model saw something abnormal."""
 
 from pathlib import Path
 
@@ -8,19 +8,27 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 from PIL import Image as Picture
+from torch import Tensor
 
-from anyray.errors import AnyrayError
 from anyray.files import whole
 from anyray.imaging.reading import read
 from anyray.learning.model import Model
+from anyray.learning.networks import Classifier
 from anyray.terminal import progress
 
 
 def require_convolutions(model: Model) -> None:
-    backbone = model.network.backbone
-    blank = torch.zeros(1, 1, model.card.crop.size, model.card.crop.size, device=model.device)
-    if backbone.forward_features(blank).ndim != 4 or getattr(backbone, "output_fmt", "NCHW") != "NCHW":
-        raise AnyrayError(f"Heatmaps need a convolutional backbone, which {model.card.backbone} is not.")
+    model.network.require_convolutions("A heatmap")
+
+
+def _evidence(network: Classifier, normalised: Tensor) -> Tensor:
+    """Each cell's own score where the network has one, or else Grad-CAM (Selvaraju et al. 2017)."""
+    features = network.features(normalised).detach()
+    if network.by_cells:
+        return network.cells(features).sigmoid()
+    with torch.enable_grad():
+        (gradient,) = torch.autograd.grad(network.head(features.requires_grad_()).diff().sum(), features)
+    return (gradient.mean((2, 3), keepdim=True) * features.detach()).sum(1).relu()
 
 
 def heatmap(model: Model, frame: NDArray[np.uint16]) -> NDArray[np.float32]:
@@ -28,11 +36,7 @@ def heatmap(model: Model, frame: NDArray[np.uint16]) -> NDArray[np.float32]:
     require_convolutions(model)
     crops = model.crop(model.to_frames(frame[None]))
     normalised = model.normalisation(crops.pixels, crops.masks)
-    backbone = model.network.backbone
-    features = backbone.forward_features(model.network.standardise(normalised)).detach().requires_grad_()
-    with torch.enable_grad():
-        (gradient,) = torch.autograd.grad(backbone.forward_head(features).diff().sum(), features)
-    cells = (gradient.mean((2, 3), keepdim=True) * features.detach()).sum(1)[0].relu().cpu().numpy()
+    cells = _evidence(model.network, normalised)[0].cpu().numpy()
     cells *= model.score_normalised(normalised)[0] / max(cells.max(), 1e-12)
 
     heat = np.zeros(frame.shape, np.float32)

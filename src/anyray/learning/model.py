@@ -47,6 +47,8 @@ class Model:
     def load(cls, folder: Path, device: torch.device | str = "cpu") -> Self:
         card = Card.read(folder)
         network = Classifier(card.backbone, card.crop.size)
+        if card.by_cells:
+            network.judge_by_cells()
         try:
             network.load_state_dict(load_file(folder / WEIGHTS))
         except (FileNotFoundError, SafetensorError, RuntimeError):

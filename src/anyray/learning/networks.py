@@ -1,11 +1,13 @@
 """Classifiers on timm backbones."""
 
+import math
 import threading
 from pathlib import Path
 from typing import Any
 
 import timm
 import torch
+import torch.nn.functional as F
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
@@ -14,6 +16,7 @@ from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 
 _GLOBAL_RANDOM_STATE = threading.Lock()
+_CELL_PRIOR = -2.0  # the logit that a cell starts at: most are healthy
 
 
 class Standardise(nn.Module):
@@ -33,6 +36,20 @@ class Standardise(nn.Module):
         return result.copy_((x - self.mean) / self.std)
 
 
+def blank_linear(inputs: int, outputs: int) -> nn.Linear:
+    """All zeros. A random start would take numbers from a seed that is being built on another thread."""
+    layer = nn.utils.skip_init(nn.Linear, inputs, outputs)
+    for parameter in layer.parameters():
+        nn.init.zeros_(parameter)
+    return layer
+
+
+def most_abnormal(cells: Tensor) -> Tensor:
+    """Two logits for each image, from a soft maximum of its cells. They are equal at the start."""
+    margin = cells.flatten(1).logsumexp(1, keepdim=True) - math.log(cells[0].numel()) - _CELL_PRIOR
+    return F.pad(margin, (1, 0))
+
+
 class Classifier(nn.Module):
     """Images (N, channels, size, size) in [0, 1] to logits. The head starts at zero."""
 
@@ -49,6 +66,8 @@ class Classifier(nn.Module):
         seed: int = 0,
     ) -> None:
         super().__init__()
+        self.name, self.size = backbone, size
+        self.cell_head: nn.Linear | None = None
         config = pretrained_config(backbone)
         with _GLOBAL_RANDOM_STATE, torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
@@ -78,7 +97,35 @@ class Classifier(nn.Module):
         self.to(memory_format=torch.channels_last)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.backbone(self.standardise(x))
+        return self.head(self.features(x)) if self.by_cells else self.backbone(self.standardise(x))
+
+    def features(self, x: Tensor) -> Tensor:
+        return self.backbone.forward_features(self.standardise(x))
+
+    def head(self, features: Tensor) -> Tensor:
+        return most_abnormal(self.cells(features)) if self.by_cells else self.backbone.forward_head(features)
+
+    @property
+    def by_cells(self) -> bool:
+        return self.cell_head is not None
+
+    def cells(self, features: Tensor) -> Tensor:
+        """(N, H, W): the logit of abnormal at each place of the feature map."""
+        assert self.cell_head
+        return self.cell_head(features.movedim(1, -1)).float()[..., 0] + _CELL_PRIOR
+
+    def judge_by_cells(self) -> None:
+        """Take a head that finds an image as abnormal as its worst parts, and not as their average."""
+        self.require_convolutions("The objective `locating`")
+        self.cell_head = blank_linear(self.backbone.num_features, 1)
+
+    @torch.no_grad()
+    def require_convolutions(self, purpose: str) -> None:
+        training = self.training
+        features = self.eval().features(self.standardise.mean.expand(-1, -1, self.size, self.size))
+        self.train(training)
+        if features.ndim != 4 or getattr(self.backbone, "output_fmt", "NCHW") != "NCHW":
+            raise AnyrayError(f"{purpose} needs a convolutional backbone, which {self.name} is not.")
 
 
 def _misfit(weights: Path, backbone: str) -> AnyrayError:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from anyray.config.learning import Train, Variant
+from anyray.errors import AnyrayError
 from anyray.imaging.augmentations import AUGMENTATIONS, Augmentation
 from anyray.imaging.normalisations import NORMALISATIONS, Normalisation
 from anyray.learning.objectives import OBJECTIVES
@@ -18,6 +19,13 @@ class Recipe:
     augmentation: Augmentation
     objective: Objective
     train: Train
+
+    def __post_init__(self) -> None:
+        if self.objective.takes_marks and not self.augmentation.acts_before_normalisation:
+            raise AnyrayError(
+                f"params.yaml: variants.{self.name}: the objective {self.objective.name} learns from painted "
+                "lesions, so it needs the augmentation `machines`."
+            )
 
     @classmethod
     def resolve(cls, name: str, variant: Variant, train: Train) -> Self:

@@ -52,6 +52,7 @@ def train_seed(
         variant=recipe.name,
         seed=seed,
         backbone=settings.backbone,
+        by_cells=network.by_cells,
         frame=crops.facts.frame,
         crop=crop.model_copy(update={"segmenter": None}),  # its weights are saved; its path is private
         normalisation=variant.normalisation.spelled_out(recipe.normalisation),

@@ -23,7 +23,7 @@ repeats:
   validation_share: 0.2
 
 # normalisation: none, he, clahe, um, xm    augmentation: none, geometric, xm, machines
-# objective: plain, dst, agreement
+# objective: plain, dst, agreement, locating
 # Each takes settings too, as in `normalisation: {name: clahe, tiles: 4}`.
 variants:
   baseline: {normalisation: none, augmentation: none, objective: plain}
@@ -33,10 +33,10 @@ variants:
   xm: {normalisation: xm, augmentation: xm, objective: plain}
   dst: {normalisation: xm, augmentation: xm, objective: dst}
   robust:
-    normalisation: {name: he, smoothing: 1}
+    normalisation: {name: he, smoothing: 1, flattening: 0.6}
     augmentation: machines
-    objective: agreement
-    train: {steps: 540, batch: 8, averaging: 0.3, validations: 1}  # two views of each chest
+    objective: locating
+    train: {steps: 640, batch: 8, learning_rate: 0.002, averaging: 0.5, validations: 1}  # two views of each chest
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model

@@ -7,7 +7,7 @@ paper:
   repeats: {seeds: 10}
   variants:
     robust:
-      train: {steps: 30000, batch: 4}
+      train: {steps: 30000, batch: 4, learning_rate: 0.003}
   train:
     backbone: tf_efficientnet_b6.aa_in1k
     steps: 30000

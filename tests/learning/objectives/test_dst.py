@@ -11,7 +11,7 @@ from anyray.learning.objectives import Objective
 from anyray.learning.objectives.dst import Dst, Style, restyle, style_of
 from tests.learning.tasks import Stripes, finish, training
 
-X, Y = Stripes().draw(6, torch.Generator().manual_seed(0), biased=False)
+X, Y = Stripes().draw(6, torch.Generator().manual_seed(0))
 CHANCE = torch.linspace(0.1, 0.9, 6)
 
 
@@ -118,12 +118,16 @@ def test_a_constant_feature_map_stays_finite():
 class Bars(Stripes):
     """The class is a bar's direction. In training, but not in testing, the grain gives it away too."""
 
-    def draw(self, count, generator, biased):
+    def __init__(self, biased=False):
+        super().__init__()
+        self.biased = biased
+
+    def draw(self, count, generator):
         y = torch.randint(2, (count,), generator=generator)
         place = torch.randint(6, 26, (count, 1, 1, 1), generator=generator)
         upright = ((torch.arange(32) - place).abs() < 5).float().expand(count, 1, 32, 32)
         bar = torch.where(y.bool().view(-1, 1, 1, 1), upright, upright.mT)
-        coarse = y if biased else torch.randint(2, (count,), generator=generator)
+        coarse = y if self.biased else torch.randint(2, (count,), generator=generator)
         grain = torch.randn(bar.shape, generator=generator) * (0.05 + 0.05 * coarse.view(-1, 1, 1, 1))
         return 0.5 + 0.3 * bar + grain, y
 

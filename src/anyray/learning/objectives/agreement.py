@@ -27,7 +27,9 @@ class AgreementLearner(Learner):
         self.weight = weight
 
     def losses(self, x: Tensor, y: Tensor, chance: Tensor) -> dict[str, Tensor]:
-        logits = self.network(x).float()
+        return self.losses_of(self.network(x).float(), y)
+
+    def losses_of(self, logits: Tensor, y: Tensor) -> dict[str, Tensor]:
         first, second = (logits - logits.mean(1, keepdim=True)).chunk(2)
         task, gap = F.cross_entropy(logits, y), F.mse_loss(first, second)
         return {"loss": task + self.weight * gap, "task": task, "disagreement": gap}

@@ -33,6 +33,7 @@ class Objective(Settings):
 
     name: ClassVar[str] = "plain"  # what params.yaml calls it
     views: ClassVar[int] = 1  # a batch holds the same images this many times over, each augmented afresh
+    takes_marks: ClassVar[bool] = False  # the views share a pose, and a second channel marks painted lesions
 
     def learner(self, network: Classifier) -> Learner:
         return Learner(network)

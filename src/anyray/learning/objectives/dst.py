@@ -13,7 +13,7 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor, nn
 
-from anyray.learning.networks import Classifier
+from anyray.learning.networks import Classifier, blank_linear
 from anyray.learning.objectives.base import Learner, Objective
 from anyray.learning.splitting import split
 
@@ -83,10 +83,7 @@ class DstLearner(Learner):
         self.affine = [parameter for norm in norms for parameter in norm.parameters()]
         stages = network.backbone.feature_info
         width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]
-        # No random start: it would take numbers from another seed's network, being built on another thread.
-        self.attention = nn.utils.skip_init(nn.Linear, 2 * width, width)
-        for parameter in self.attention.parameters():
-            nn.init.zeros_(parameter)
+        self.attention = blank_linear(2 * width, width)
 
     def mix(self, own: Style, chance: Tensor) -> tuple[Style, Tensor]:
         """Eq. 7 and 8: the transferred style, and the share of it that is the partner's."""
