@@ -26,9 +26,11 @@ def variants(params: Params) -> Iterator[tuple[str, Variant]]:
     robust, xm = (params.variants[name].model_dump() for name in ("robust", "xm"))
     changed = {
         "robust": robust,
-        "no agreement loss": robust | {"objective": {"name": "agreement", "weight": 0}},
-        "no painted lesions": robust | {"augmentation": {"name": "machines", "lesions": 0}},
+        "no cells": robust | {"objective": "agreement"},
+        "no agreement": robust | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
+        "no painted findings": robust | {"augmentation": {"name": "machines", "lesions": 0}},
         "no weight averaging": robust | {"train": robust["train"] | {"averaging": 0}},
+        "no flattening": robust | {"normalisation": robust["normalisation"] | {"flattening": 0}},
         "XM's stretch, not ranks": robust | {"normalisation": "xm"},
         "xm": xm,
         "xm, 2.5x the steps": xm | {"train": {"steps": round(2.5 * params.train.steps)}},

@@ -13,7 +13,7 @@ def predict(
         Path | None, typer.Option(help="Write the CSV here instead of printing it.", dir_okay=False)
     ] = None,
     heatmaps: Annotated[
-        Path | None, typer.Option(help="Draw Grad-CAM pictures into this folder.", file_okay=False)
+        Path | None, typer.Option(help="Draw heatmaps into this folder.", file_okay=False)
     ] = None,
 ) -> None:
     """Score chest x-rays. A file that can't be scored gets a problem instead."""
