@@ -10,7 +10,7 @@ from torch.nn.utils import fuse_conv_bn_weights
 
 from anyray.learning.networks import Classifier
 
-_PLAIN_CONVOLUTIONS = ("Conv2d", "Conv2dSame")
+_PLAIN_CONVOLUTIONS = ("Conv2d", "Conv2dSame", "QuickConv2d")
 _PLAIN_NORMS = (nn.BatchNorm2d, BatchNormAct2d)
 
 

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
+from anyray.learning.convolutions import quicken
 
 _GLOBAL_RANDOM_STATE = threading.Lock()
 _CELL_PRIOR = -2.0  # the logit that a cell starts at: most are healthy
@@ -93,6 +94,7 @@ class Classifier(nn.Module):
                 raise _misfit(weights, backbone)
         for parameter in head:
             nn.init.zeros_(parameter)
+        quicken(self.backbone)
         self.standardise = Standardise(config.mean, config.std, channels)
         self.to(memory_format=torch.channels_last)
 
