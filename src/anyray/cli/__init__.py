@@ -71,6 +71,16 @@ def stage(context: typer.Context) -> None:
     run_stage(context.args)
 
 
+@app.command(hidden=True)
+def fork_stages(descriptor: int) -> None:
+    """Run the stages that `anyray run` asks for."""
+    from anyray.ops.forks import serve
+    from anyray.stages.runner import import_stage, run_stage
+
+    if arguments := serve(descriptor, import_stage):
+        run_stage(arguments)
+
+
 def _leave(status: int) -> None:
     """End the process without taking Python apart, which is slow once PyTorch is loaded."""
     sys.stdout.flush()

@@ -6,17 +6,21 @@ import os
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 from dulwich import porcelain
 from dvc.exceptions import DvcException, ReproductionError
 from dvc.lock import LockError
 from dvc.repo import Repo
+from dvc.stage import run as stage_running
 from dvc.stage.exceptions import StageCmdFailedError
 from filelock import FileLock, Timeout
 
 from anyray.config import load_params
 from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
+from anyray.ops.forks import can_fork, forking
 from anyray.studies import is_demo, stages_text
 from anyray.terminal import console
 
@@ -48,6 +52,21 @@ def _inside(study: Path) -> Iterator[None]:
         logger.handlers, os.environ["PATH"] = handlers, path
 
 
+@contextlib.contextmanager
+def _stages_forked() -> Iterator[None]:
+    """DVC has no hook for how a command starts, so its function for that is replaced meanwhile."""
+    by_shell = stage_running._run
+
+    def run(executable: str, command: str, **options: Any) -> None:
+        if not can_fork(command):
+            by_shell(executable, command, **options)
+        elif status := start(command, options["cwd"], options["env"]):
+            raise StageCmdFailedError(command, status)
+
+    with forking() as start, patch.object(stage_running, "_run", run):
+        yield
+
+
 def make_repository(study: Path) -> None:
     """Give a folder its own git and DVC repositories, if it has none. Nothing is committed."""
     if not (study / ".git").exists():
@@ -70,7 +89,8 @@ def repro(study: Path, force: str | None = None) -> bool:
             if force:
                 for output in repo.stage.get_target(force).outs:
                     output.remove()
-            return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
+            with _stages_forked():
+                return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
     except (Timeout, LockError):
         raise AnyrayError("This study is running already. Wait for that run to end.") from None
     except DvcException as error:

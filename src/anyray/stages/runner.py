@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from anyray.catalogue import STAGES
@@ -45,6 +46,10 @@ def sections_for(name: str, params: Params, variant: str | None = None) -> dict[
     return sections
 
 
+def import_stage(name: str) -> ModuleType:
+    return importlib.import_module(f"anyray.stages.{name.replace('-', '_')}")
+
+
 def run_stage(arguments: Sequence[str]) -> None:
     given = vars(parser().parse_args(arguments))
     name = given.pop("stage")
@@ -62,7 +67,7 @@ def run_stage(arguments: Sequence[str]) -> None:
             raise AnyrayError(
                 f"The stage {name} needs {path}, which an earlier stage makes. Try `anyray run`."
             )
-    module = importlib.import_module(f"anyray.stages.{name.replace('-', '_')}")
+    module = import_stage(name)
     with ExitStack() as stack:
         outputs = {flag: stack.enter_context(whole(given[flag])) for flag in stage.outputs}
         if "snapshot" in given:

@@ -1,0 +1,80 @@
+"""Starting each stage as a fork of one process, which has imported what the stages before it needed.
+
+Importing PyTorch and timm takes seconds, and a study has dozens of stages. Each is still a process of its
+own, so a crash costs one stage and no state passes between them. The forking process only ever imports,
+and must not touch CUDA, which a fork could not then use.
+"""
+
+import gc
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+
+_NEEDS_NO_SHELL = re.compile(r"anyray stage( +[\w./@=-]+)+", re.ASCII)
+
+Start = Callable[[str, str, Mapping[str, str]], int]
+
+
+def can_fork(command: str) -> bool:
+    """macOS's own libraries don't survive a fork, and Windows has none."""
+    return sys.platform == "linux" and bool(_NEEDS_NO_SHELL.fullmatch(command))
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """The stage hears it too, and is left to clear up and end."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def forking() -> Iterator[Start]:
+    """Yield a function that runs a command in a folder and an environment, and gives its exit status."""
+    ours, theirs = socket.socketpair()
+    with ExitStack() as stack:
+        waiting = stack.enter_context(ExitStack())  # ends last: the other process leaves when `ours` closes
+        stack.enter_context(ours)
+        replies = stack.enter_context(ours.makefile())
+        stack.enter_context(theirs)
+
+        def start(command: str, folder: str, environment: Mapping[str, str]) -> int:
+            if (number := theirs.fileno()) >= 0:
+                words = ["anyray", "fork-stages", str(number)]
+                waiting.enter_context(subprocess.Popen(words, env=environment, pass_fds=[number]))
+                theirs.close()
+            with _deaf_to_ctrl_c(), suppress(ConnectionError):
+                ours.sendall(json.dumps([command.split(), folder, dict(environment)]).encode() + b"\n")
+                return int(replies.readline() or 1)
+            return 1
+
+        yield start
+
+
+def serve(descriptor: int, prepare: Callable[[str], object]) -> list[str] | None:
+    """Fork for each request, once `prepare` has imported the stage of that name.
+
+    In a fork it returns the stage's arguments. In this process it returns None, when requests end.
+    """
+    with socket.socket(fileno=descriptor) as line, line.makefile() as requests, suppress(ConnectionError):
+        for request in requests:
+            words, folder, environment = json.loads(request)
+            with suppress(ImportError):  # the fork meets the same fault, and reports it
+                prepare(words[2])
+            gc.freeze()  # or the fork's collector would copy every page
+            if not (child := os.fork()):
+                os.chdir(folder)
+                os.environ.update(environment)
+                sys.argv[1:] = words[1:]
+                return words[2:]
+            with _deaf_to_ctrl_c():
+                line.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    return None
