@@ -7,7 +7,6 @@ import argparse
 import statistics
 import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -20,17 +19,15 @@ from anyray.learning.objectives.base import Objective
 from anyray.learning.objectives.dst import Dst
 from benchmarks.domains.pictures import PictureTask, accuracy, read_tree
 
-_paper = partial(Dst, auxiliary_share=1)
 METHODS = {
     "plain": Objective(),
-    "sagnet": _paper(gate="uniform", consistency=0),
-    "dst-dcp": _paper(),
-    "dst-alone": _paper(consistency=0),
-    "consistency-1": _paper(consistency=1),
-    "consistency-0.01": _paper(consistency=0.01),
-    "stride-4": _paper(stride=4),
-    "half-batch": Dst(),
-    "learned-gate": _paper(gate="learned"),
+    "sagnet": Dst(gate="uniform", consistency=0),
+    "dst-dcp": Dst(),
+    "dst-alone": Dst(consistency=0),
+    "consistency-1": Dst(consistency=1),
+    "consistency-0.01": Dst(consistency=0.01),
+    "stride-4": Dst(stride=4),
+    "learned-gate": Dst(gate="learned"),
 }
 
 
@@ -47,6 +44,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--jitter", type=float, default=0.4, help="of colour: SagNet's, as the paper names none"
     )
+    parser.add_argument("--auxiliary-share", type=float, default=1, help="of each batch: 0.5 is quicker")
     parser.add_argument("--device", default="auto")
     for name, default in (("size", 224), ("steps", 2000), ("batch", 96), ("seed", 0)):
         parser.add_argument(f"--{name}", type=int, default=default)
@@ -83,6 +81,8 @@ def main(arguments: list[str] | None = None) -> None:
     ]
 
     def row(objective: Objective) -> Iterator[float]:
+        if isinstance(objective, Dst):
+            objective = Dst(**objective.model_dump() | {"auxiliary_share": given.auxiliary_share})
         trainings = []
         for task in tasks:
             network = Classifier(
