@@ -76,3 +76,25 @@ def test_only_normal_chests_get_a_lesion_and_it_is_marked_where_it_lies():
 def test_marks_move_with_their_chest():
     moved = AUGMENTATIONS["machines"]().after(torch.cat([CHEST, CHEST / 2], 1).repeat(4, 1, 1, 1), chance())
     torch.testing.assert_close(moved[:, 0], 2 * moved[:, 1])
+
+
+def test_the_air_around_a_crop_restores_the_glow_of_the_whole_picture():
+    crop = torch.full((1, 1, 80, 80), 0.6)
+    whole = torch.nn.functional.pad(crop, (40,) * 4)
+    wanted = physics.scatter(whole, 0.4, 0.08)[..., 40:-40, 40:-40]
+    assert (physics.scatter(crop, 0.4, 0.16) - wanted).abs().mean() > 0.1
+    assert (physics.scatter(crop, 0.4, 0.16, torch.ones(1, 1, 3, 3)) - wanted).abs().mean() < 0.015
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_image_of_a_batch_gets_its_own_machine(seed):
+    def alone(setting, row):
+        if isinstance(setting, tuple):
+            return tuple(alone(part, row) for part in setting)
+        return setting[row, None] if isinstance(setting, torch.Tensor) else setting
+
+    quiet = vars(random_machines(6, chance(seed))) | {"quantum_noise": 0, "electronic_noise": 0}
+    together = Machine(**quiet)(CHEST.repeat(6, 1, 1, 1), chance())
+    for row in range(6):
+        machine = Machine(**{name: alone(setting, row) for name, setting in quiet.items()})
+        assert (machine(CHEST, chance()) - together[row]).abs().mean() < 0.003

@@ -1,5 +1,6 @@
 """Simulated x-ray machines: random ones for training, and named ones for the sweep and the phantoms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -9,18 +10,31 @@ from anyray.imaging import effects, physics
 from anyray.imaging.effects import Amount, log_uniform, uniform
 
 
+def _where_set(effect: Callable[..., Tensor], x: Tensor, amount: Amount, *rest: object) -> Tensor:
+    """Apply an effect, but spend no time on the images whose amount of it is 0."""
+    if not isinstance(amount, Tensor):
+        return effect(x, amount, *rest) if amount else x
+    if not len(rows := amount.nonzero().flatten()):
+        return x
+    theirs = [each[rows] if isinstance(each, Tensor) else each for each in (amount, *rest)]
+    rows = rows.to(x.device, non_blocking=True)
+    return x.index_copy(0, rows, effect(x.index_select(0, rows), *theirs))
+
+
 @dataclass(frozen=True)
 class Machine:
-    """The settings of each part, in the order that they act. None leaves a part out."""
+    """The settings of each part, in the order that they act. None or 0 leaves a part out."""
 
     heel: tuple[Amount, Amount] | None = None
-    scatter: Amount | None = None
-    blur: Amount | None = None  # of focal spot and detector, as a share of the side
-    quantum_noise: Amount | None = None
+    scatter: Amount = 0
+    glow: tuple[Amount, Tensor] | tuple[()] = ()  # the scatter's reach, and the air around a crop
+    blur: Amount = 0  # of focal spot and detector, as a share of the side
+    quantum_noise: Amount = 0
     band_gains: tuple[Amount, Amount, Amount] | None = None
+    equalise: tuple[Amount, int] | None = None
     s_curve: tuple[Amount, Amount] | None = None
     gamma: Amount | None = None
-    electronic_noise: Amount | None = None
+    electronic_noise: Amount = 0
 
     # Kinds of effect that training never draws, so that the sweep tests more than was taught.
     grid_lines: float = 0
@@ -39,21 +53,19 @@ class Machine:
         """The same chests, (N, 1, S, S) in [0, 1], as this machine would show them."""
         if self.heel is not None:
             x = physics.heel(x, *self.heel)
-        if self.scatter is not None:
-            x = physics.scatter(x, self.scatter)
-        if self.blur is not None:
-            x = effects.blur(x, self.blur * x.shape[-1])
-        if self.quantum_noise is not None:
-            x = physics.quantum_noise(x, self.quantum_noise, generator)
+        x = _where_set(physics.scatter, x, self.scatter, *self.glow)
+        x = _where_set(effects.blur, x, self.blur * x.shape[-1])
+        x = _where_set(physics.quantum_noise, x, self.quantum_noise, generator)
         if self.band_gains is not None:
             x = physics.band_gains(x, *self.band_gains)
         x = x.clamp(0, 1)
+        if self.equalise is not None:
+            x = _where_set(physics.equalise, x, *self.equalise)
         if self.s_curve is not None:
             x = physics.s_curve(x, *self.s_curve)
         if self.gamma is not None:
             x = effects.gamma(x, self.gamma)
-        if self.electronic_noise is not None:
-            x = effects.noise(x, self.electronic_noise, generator)
+        x = _where_set(effects.noise, x, self.electronic_noise, generator)
         for effect in _HELD_OUT:
             if amount := getattr(self, effect.__name__):
                 x = effect(x, amount)
@@ -72,7 +84,7 @@ _HELD_OUT = (
 
 
 def random_machines(count: int, generator: Generator) -> Machine:
-    """A different machine for each of `count` images. Each part is at its neutral value in some."""
+    """A different machine for each of `count` crops. Each part is at its neutral value in some."""
 
     def sometimes(amounts: Tensor, neutral: float = 0, chance: float = 0.5) -> Tensor:
         return torch.where(uniform(0, 1, count, generator) < chance, amounts, neutral)
@@ -83,12 +95,16 @@ def random_machines(count: int, generator: Generator) -> Machine:
     def factor(low: float, high: float, chance: float = 0.5) -> Tensor:
         return sometimes(log_uniform(low, high, count, generator), 1, chance)
 
+    # There is air beside the neck and the shoulders more often than beside the belly.
+    air = uniform(-0.3, 1.3, 9 * count, generator).view(-1, 1, 3, 3) * torch.tensor([[1], [0.8], [0.3]])
     return Machine(
         heel=(sometimes(between(-0.12, 0.12)), sometimes(between(-0.12, 0.12))),
-        scatter=sometimes(between(0, 0.5)),
+        scatter=sometimes(between(0, 0.65)),
+        glow=(between(0.08, 0.2), air),
         blur=sometimes(between(0, 0.02), chance=0.35),
         quantum_noise=sometimes(between(0, 0.04), chance=0.3),
         band_gains=(factor(0.6, 10), factor(0.6, 2.2), factor(0.45, 1.2)),
+        equalise=(sometimes(between(0.5, 1), chance=0.25), int(torch.randint(3, 9, (), generator=generator))),
         s_curve=(factor(1, 9), between(0.35, 0.65)),
         gamma=factor(0.2, 5, chance=0.7),
         electronic_noise=sometimes(between(0, 0.1), chance=0.3),

@@ -12,8 +12,10 @@ from torch import Generator, Tensor
 
 from anyray.imaging.effects import Amount, blur, each
 from anyray.imaging.kernels import white_noise
+from anyray.imaging.normalisations import Clahe
 
 ATTENUATION = 3.0  # the mediastinum passes about a twentieth of what the lungs do
+_GLOW_GRID = 20  # scatter is worked out on this many cells a side
 _NOISE_GRID = 160  # noise is stated for an image of this side
 
 
@@ -26,10 +28,21 @@ def heel(x: Tensor, down: Amount, across: Amount) -> Tensor:
     return (x + each(down, x) * _axis(x)[:, None]).add_(each(across, x) * _axis(x))
 
 
-def scatter(x: Tensor, share: Amount) -> Tensor:
-    """With no grid, this share of what arrives is a wide glow, which flattens dense parts most."""
-    beam = (x * -ATTENUATION).exp_()
-    return beam.lerp_(blur(beam, 0.12 * x.shape[-1]), each(share, x)).log_().div_(-ATTENUATION)
+def scatter(x: Tensor, share: Amount, reach: Amount = 0.12, air: Tensor | None = None) -> Tensor:
+    """With no grid, this share of what arrives is a wide glow, which flattens dense parts most.
+
+    Much of it comes from where the beam misses the patient, which a crop has lost. `air` is a coarse map,
+    (N, 1, H, W), of the share of that in a field twice as wide as the picture.
+    """
+    beam, half = (x * -ATTENUATION).exp_(), _GLOW_GRID // 2
+    inside = (..., slice(half, -half), slice(half, -half))
+    field = F.pad(F.adaptive_avg_pool2d(beam, _GLOW_GRID), (half,) * 4, mode="replicate")
+    if air is not None:
+        air = F.interpolate(air, field.shape[2:], mode="bilinear", align_corners=True).clamp_(0, 1)
+        air[inside] = 0
+        field += air.to(x.device, non_blocking=True) * (1 - field)
+    glow = F.interpolate(blur(field, reach * _GLOW_GRID)[inside], x.shape[2:], mode="bilinear")
+    return beam.lerp_(glow, each(share, x)).log_().div_(-ATTENUATION)
 
 
 def quantum_noise(x: Tensor, sigma: Amount, generator: Generator) -> Tensor:
@@ -44,6 +57,11 @@ def band_gains(x: Tensor, fine: Amount, medium: Amount, coarse: Amount) -> Tenso
     mean = shading.mean((2, 3), keepdim=True)
     detail = (x - smooth).mul_(each(fine, x)).addcmul_(smooth.sub_(shading), each(medium, x))
     return detail.addcmul_(shading.sub_(mean), each(coarse, x)).add_(mean)
+
+
+def equalise(x: Tensor, strength: Amount, tiles: int) -> Tensor:
+    """Regional processing: the lungs, the heart and the belly each get a grey curve of their own."""
+    return x.lerp(Clahe(tiles=tiles, clip_limit=4)(x, x), each(strength, x))
 
 
 def s_curve(x: Tensor, slope: Amount, centre: Amount) -> Tensor:

@@ -22,8 +22,9 @@ class Locating(Agreement):
 
     name: ClassVar[str] = "locating"
     takes_marks: ClassVar[bool] = True
+    weight: NonNegativeFloat = 6
     marks: NonNegativeFloat = 3
-    cell_weight: NonNegativeFloat = 0.2
+    cell_weight: NonNegativeFloat = 0.6
 
     def learner(self, network: Classifier) -> Learner:
         return LocatingLearner(network, self)
