@@ -45,12 +45,14 @@ def spread(values: pd.Series, digits: int) -> str:
 def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.ndarray) -> list[str]:
     buckets, share = frames.table["bucket"].to_numpy(), params.repeats.validation_share
     held = np.stack([is_validation(buckets, model.card.seed, share) for model in models])
-    shown = [each for each in sweep.conditions(params.sweep) if each.held_out or each.effect == "clean"]
+    shown = [each for each in sweep.conditions(params.sweep) if each.effect in ("clean", "machine")]
     rows = pd.concat(sweep.sweep(models, frames, held, shown))
-    flips = 100 * rows[rows["held_out"]].groupby(["seed", "level"])["flipped"].mean().unstack()
+    through = rows[rows["effect"] == "machine"]
+    flips = 100 * through.pivot_table("flipped", "seed", ["held_out", "level"])
     drawn = pd.DataFrame([model.score_frames(phantoms)[0] for model in models]).dropna(axis=1)
     return [
         spread(pd.Series([model.card.validation_auc for model in models]), 3),
+        spread(flips[True].mean(axis=1), 1),
         spread(flips.mean(axis=1), 1),
         spread(flips[flips.mean().idxmax()], 1),
         spread(drawn.apply(lambda scores: stats.auc(scores.index % 2, scores), axis=1), 2),
@@ -68,8 +70,8 @@ def main() -> None:
     phantoms = np.stack(
         [phantom(rng, params.cohort.frame, row % 2 == 1).pixels * 65535 for row in range(100)]
     )
-    print("| Variant | AUC | Flips, held-out machines (%) | On the worst (%) | AUC on phantoms |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Variant | AUC | Flips, held-out machines (%) | All ten (%) | The worst (%) | AUC on phantoms |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for name, variant in variants(params):
         if name in given.leave_out:
             continue

@@ -57,24 +57,19 @@ def training_step(study: Path, name: str) -> tuple[float, int]:
     return seconds(partial(next, steps), 30), recipe.train.steps
 
 
-def start_up(study: Path) -> float:
-    """What a whole run spends on starting Python and importing, with the imports that stages put off."""
-    later = {"validate": "great_expectations", "ingest": "torch"} | dict.fromkeys(
-        ("track", "promote"), "mlflow"
-    )
+def importing(*modules: str) -> float:
+    code = "import gc, os; gc.set_threshold(10**5); import anyray.cli, anyray.stages.runner, {}; os._exit(0)"
+    return seconds(command(sys.executable, "-c", code.format(", ".join(modules))), 1)
+
+
+def start_up(study: Path) -> tuple[float, float]:
+    """What a whole `anyray run`, and a whole `dvc repro`, spend on starting Python and importing."""
+    later = {"validate": "great_expectations", "ingest": "torch", "track": "mlflow", "promote": "mlflow"}
     counts = Counter(name.split("@")[0] for name in read_yaml(study / "dvc.lock")["stages"])
-    code = "import gc, os; gc.set_threshold(10**5); import anyray.cli, anyray.stages.runner, {}, {}"
-    return sum(
-        count
-        * seconds(
-            command(
-                sys.executable,
-                "-c",
-                code.format(f"anyray.stages.{name}", later.get(name, "gc")) + "; os._exit(0)",
-            ),
-            1,
-        )
-        for name, count in counts.items()
+    module = {name: f"anyray.stages.{name}" for name in counts}
+    return (
+        importing(*module.values()) + sum(map(importing, later.values())),  # a fork's own are not shared
+        sum(count * importing(module[name], later.get(name, "gc")) for name, count in counts.items()),
     )
 
 
@@ -84,7 +79,7 @@ def main() -> None:
     study = parser.parse_args().study
     print(f"anyray --help: {seconds(command(ANYRAY, '--help'), 9):.2f} s")
     print(f"anyray run, with nothing to do: {seconds(command(ANYRAY, 'run', study), 3):.1f} s")
-    print(f"starting every stage of a run: {start_up(study):.0f} s")
+    print("starting every stage: {:.0f} s under anyray run, {:.0f} s under dvc repro".format(*start_up(study)))
     with tempfile.TemporaryDirectory() as scratch:
         write_phantoms(Path(scratch), training=1, others=0, side=2000)
         predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))

@@ -36,7 +36,7 @@ variants:
     normalisation: {name: he, smoothing: 1, flattening: 0.6}
     augmentation: machines
     objective: locating
-    train: {steps: 600, batch: 8, learning_rate: 0.002, averaging: 0.5, validations: 1}  # two views of each chest
+    train: {steps: 620, batch: 8, learning_rate: 0.002, averaging: 0.5, validations: 1}  # two views of each chest
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model

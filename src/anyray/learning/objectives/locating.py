@@ -22,9 +22,8 @@ class Locating(Agreement):
 
     name: ClassVar[str] = "locating"
     takes_marks: ClassVar[bool] = True
-    weight: NonNegativeFloat = 6
     marks: NonNegativeFloat = 3
-    cell_weight: NonNegativeFloat = 0.6
+    cell_weight: NonNegativeFloat = 0.2
 
     def learner(self, network: Classifier) -> Learner:
         return LocatingLearner(network, self)
