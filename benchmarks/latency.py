@@ -79,7 +79,9 @@ def main() -> None:
     study = parser.parse_args().study
     print(f"anyray --help: {seconds(command(ANYRAY, '--help'), 9):.2f} s")
     print(f"anyray run, with nothing to do: {seconds(command(ANYRAY, 'run', study), 3):.1f} s")
-    print("starting every stage: {:.0f} s under anyray run, {:.0f} s under dvc repro".format(*start_up(study)))
+    print(
+        "starting every stage: {:.0f} s under anyray run, {:.0f} s under dvc repro".format(*start_up(study))
+    )
     with tempfile.TemporaryDirectory() as scratch:
         write_phantoms(Path(scratch), training=1, others=0, side=2000)
         predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))
