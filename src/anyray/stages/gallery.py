@@ -8,6 +8,7 @@ import pandas as pd
 from anyray.config.cohort import Repeats
 from anyray.config.learning import Variant
 from anyray.learning.card import find_models
+from anyray.learning.devices import use_device
 from anyray.learning.model import Model
 from anyray.promotion.outcome import Outcome
 from anyray.report.gallery import gallery
@@ -24,6 +25,7 @@ def run(
     models: list[Path],
     out: Path,
 ) -> None:
+    use_device("cpu")
     outcome = Outcome.model_validate_json(promotion.read_bytes())
     folders = find_models(models, variants, repeats.seeds)
     sharing: dict[str, list[str]] = {}  # the variants that have each normalisation

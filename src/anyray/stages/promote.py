@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from anyray.config.cohort import Repeats
 from anyray.config.learning import Variant
 from anyray.config.promotion import Promote
+from anyray.cores import thread_map
 from anyray.errors import AnyrayError
 from anyray.evaluation.stability import read_sweeps
 from anyray.files import read_json, write_json
@@ -97,21 +99,24 @@ def _against(
     registry: Registry, rival: str, own: pd.DataFrame, development: ImageSet, test: ImageSet, rules: Promote
 ) -> list[Gate]:
     """Score a registered version on today's test frames. One that can't be compared fails the gate."""
+    from anyray.learning.devices import use_device
     from anyray.learning.model import Model
 
     version = registry.versions()[rival]
     try:
         rows = read_exposure(registry.client, version).strangers(development, test)
         with model_folder(registry.client, version) as folder:
-            model = Model.load(folder)
+            model = Model.load(folder, use_device("cpu"))
     except AnyrayError as error:
         detail = f"Version {rival} can't be compared with. {error}"
         return [Gate(name="non-inferiority", passed=False, detail=detail)]
 
-    theirs = np.empty(len(rows))
+    def score(batch: slice) -> NDArray[np.float64]:
+        return model.score_frames(test.read("frames", rows.index[batch].to_numpy()))[0]
+
+    theirs, batches = np.empty(len(rows)), [slice(start, start + 16) for start in range(0, len(rows), 16)]
     with progress(f"Scoring version {rival}", len(rows)) as advance:
-        for start in range(0, len(rows), 64):
-            batch = slice(start, start + 64)
-            theirs[batch], _ = model.score_frames(test.read("frames", rows.index[batch].to_numpy()))
-            advance(len(theirs[batch]))
+        for batch, scores in zip(batches, thread_map(score, batches), strict=True):
+            theirs[batch] = scores
+            advance(len(scores))
     return gating.comparison_gates(own, pd.Series(theirs, rows.image), f"version {rival}", rules)
