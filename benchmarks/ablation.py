@@ -52,7 +52,7 @@ def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.
     drawn = pd.DataFrame([model.score_frames(phantoms)[0] for model in models]).dropna(axis=1)
     return [
         spread(pd.Series([model.card.validation_auc for model in models]), 3),
-        spread(flips[True].mean(axis=1), 1),
+        spread(flips[True].mean(axis=1), 1) if True in flips else "none swept",
         spread(flips.mean(axis=1), 1),
         spread(flips[flips.mean().idxmax()], 1),
         spread(drawn.apply(lambda scores: stats.auc(scores.index % 2, scores), axis=1), 2),

@@ -38,7 +38,7 @@ def test_only_a_plain_stage_command_is_forked(finished_study):
 
 def test_each_stage_has_its_own_folder_and_status(finished_study, tmp_path, capfd):
     look = f"anyray stage fingerprint --format 1 --params {finished_study}/params.yaml --out code"
-    with forking() as start:
+    with forking(ENVIRONMENT) as start:
         assert start("anyray stage no-such", str(tmp_path), ENVIRONMENT) == 2
         assert start("anyray stage preflight --out a.json", str(tmp_path), ENVIRONMENT) == 1
         assert start(look, str(tmp_path), ENVIRONMENT) == 0

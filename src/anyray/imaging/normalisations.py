@@ -59,6 +59,9 @@ class Clahe(Normalisation):
     bins: int = Field(256, ge=2, le=4096)
 
     def __call__(self, pixels: Tensor, masks: Tensor) -> Tensor:
+        return self.equalise(pixels)
+
+    def equalise(self, pixels: Tensor) -> Tensor:
         count, size = len(pixels), pixels.shape[-1]
         centres = (torch.arange(size, device=pixels.device) + 0.5) / size
         tile = (centres * self.tiles).long()

@@ -61,7 +61,7 @@ def band_gains(x: Tensor, fine: Amount, medium: Amount, coarse: Amount) -> Tenso
 
 def equalise(x: Tensor, strength: Amount, tiles: int) -> Tensor:
     """Regional processing: the lungs, the heart and the belly each get a grey curve of their own."""
-    return x.lerp(Clahe(tiles=tiles, clip_limit=4)(x, x), each(strength, x))
+    return x.lerp(Clahe(tiles=tiles, clip_limit=4).equalise(x), each(strength, x))
 
 
 def s_curve(x: Tensor, slope: Amount, centre: Amount) -> Tensor:

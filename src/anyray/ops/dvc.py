@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 from anyray.config import load_params
 from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
-from anyray.ops.forks import can_fork, forking
+from anyray.ops import forks
 from anyray.studies import is_demo, stages_text
 from anyray.terminal import console
 
@@ -58,12 +58,12 @@ def _stages_forked() -> Iterator[None]:
     by_shell = stage_running._run
 
     def run(executable: str, command: str, **options: Any) -> None:
-        if not can_fork(command):
+        if not forks.can_fork(command):
             by_shell(executable, command, **options)
         elif status := start(command, options["cwd"], options["env"]):
             raise StageCmdFailedError(command, status)
 
-    with forking() as start, patch.object(stage_running, "_run", run):
+    with forks.forking(os.environ) as start, patch.object(stage_running, "_run", run):
         yield
 
 
@@ -89,7 +89,7 @@ def repro(study: Path, force: str | None = None) -> bool:
             if force:
                 for output in repo.stage.get_target(force).outs:
                     output.remove()
-            with _stages_forked():
+            with _stages_forked() if forks.SUPPORTED else contextlib.nullcontext():
                 return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
     except (Timeout, LockError):
         raise AnyrayError("This study is running already. Wait for that run to end.") from None

@@ -14,16 +14,16 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
+SUPPORTED = sys.platform == "linux"  # macOS's own libraries don't survive a fork, and Windows has none
 _NEEDS_NO_SHELL = re.compile(r"anyray stage( +[\w./@=-]+)+", re.ASCII)
 
 Start = Callable[[str, str, Mapping[str, str]], int]
 
 
 def can_fork(command: str) -> bool:
-    """macOS's own libraries don't survive a fork, and Windows has none."""
-    return sys.platform == "linux" and bool(_NEEDS_NO_SHELL.fullmatch(command))
+    return bool(_NEEDS_NO_SHELL.fullmatch(command))
 
 
 @contextmanager
@@ -37,20 +37,15 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 @contextmanager
-def forking() -> Iterator[Start]:
+def forking(environment: Mapping[str, str]) -> Iterator[Start]:
     """Yield a function that runs a command in a folder and an environment, and gives its exit status."""
     ours, theirs = socket.socketpair()
-    with ExitStack() as stack:
-        waiting = stack.enter_context(ExitStack())  # ends last: the other process leaves when `ours` closes
-        stack.enter_context(ours)
-        replies = stack.enter_context(ours.makefile())
-        stack.enter_context(theirs)
+    with theirs:
+        words = ["anyray", "fork-stages", str(theirs.fileno())]
+        forker = subprocess.Popen(words, env=environment, pass_fds=[theirs.fileno()])
+    with forker, ours, ours.makefile() as replies:  # it leaves when `ours` closes
 
         def start(command: str, folder: str, environment: Mapping[str, str]) -> int:
-            if (number := theirs.fileno()) >= 0:
-                words = ["anyray", "fork-stages", str(number)]
-                waiting.enter_context(subprocess.Popen(words, env=environment, pass_fds=[number]))
-                theirs.close()
             with _deaf_to_ctrl_c(), suppress(ConnectionError):
                 ours.sendall(json.dumps([command.split(), folder, dict(environment)]).encode() + b"\n")
                 return int(replies.readline() or 1)

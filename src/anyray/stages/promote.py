@@ -99,7 +99,7 @@ def _against(
     registry: Registry, rival: str, own: pd.DataFrame, development: ImageSet, test: ImageSet, rules: Promote
 ) -> list[Gate]:
     """Score a registered version on today's test frames. One that can't be compared fails the gate."""
-    from anyray.learning.devices import use_device
+    from anyray.learning.devices import batch_for, use_device
     from anyray.learning.model import Model
 
     version = registry.versions()[rival]
@@ -114,7 +114,8 @@ def _against(
     def score(batch: slice) -> NDArray[np.float64]:
         return model.score_frames(test.read("frames", rows.index[batch].to_numpy()))[0]
 
-    theirs, batches = np.empty(len(rows)), [slice(start, start + 16) for start in range(0, len(rows), 16)]
+    theirs, size = np.empty(len(rows)), batch_for(model.card.crop.size, model.device)
+    batches = [slice(start, start + size) for start in range(0, len(rows), size)]
     with progress(f"Scoring version {rival}", len(rows)) as advance:
         for batch, scores in zip(batches, thread_map(score, batches), strict=True):
             theirs[batch] = scores
