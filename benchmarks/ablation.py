@@ -29,6 +29,7 @@ def variants(params: Params) -> Iterator[tuple[str, Variant]]:
         "no cells": robust | {"objective": "agreement"},
         "no agreement": robust | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
         "no painted findings": robust | {"augmentation": {"name": "machines", "lesions": 0}},
+        "no balance by view": robust | {"train": robust["train"] | {"balance": "overall"}},
         "no weight averaging": robust | {"train": robust["train"] | {"averaging": 0}},
         "no flattening": robust | {"normalisation": robust["normalisation"] | {"flattening": 0}},
         "XM's stretch, not ranks": robust | {"normalisation": "xm"},

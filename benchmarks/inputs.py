@@ -20,6 +20,7 @@ def phantom_crops(folder: Path, count: int, size: int) -> ImageSet:
     """Phantoms, half of them abnormal, stored as the crop stage would store them."""
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"label": np.arange(count) % 2, "bucket": rng.integers(10_000, size=count)})
+    table["view"] = ""
     facts = Facts(train_on="phantom", frame=size, data_hash="", key_id="", synthetic=True)
     crops = ImageSet.create(folder, table, facts)
     with (

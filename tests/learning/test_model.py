@@ -16,7 +16,6 @@ from anyray.config.learning import Sweep, Variant
 from anyray.learning import sweep
 from anyray.learning.calibration import fit_platt
 from anyray.learning.card import find_models
-from anyray.learning.chest_task import balanced_epoch
 from anyray.learning.heatmaps import heatmap
 from anyray.learning.model import WEIGHTS, Model
 from anyray.learning.scoring import score_crops
@@ -169,13 +168,6 @@ def test_choosing_a_model_never_sees_a_held_out_machine():
     chosen = sweep.for_validation(sweep.conditions(Sweep()))
     assert not any(condition.held_out for condition in chosen)
     assert [c.level for c in chosen if c.effect != "machine"] == ["", "0.2", "5", "-12", "12", "0.1"]
-
-
-def test_an_epoch_under_samples_the_larger_class():
-    labels = np.array([0] * 30 + [1] * 5)
-    rows = balanced_epoch(labels, np.random.default_rng(0))
-    assert len(set(rows)) == 10
-    assert labels[rows].sum() == 5
 
 
 def test_calibration_recovers_a_known_line_and_survives_separated_classes():

@@ -11,10 +11,11 @@ Device = Annotated[str, Field(pattern=DEVICES)]
 
 
 class Optimisation(Settings):
-    """What the training loop needs to know."""
+    """How a network is trained: the keys of `train` that a variant may set for itself."""
 
     steps: PositiveInt = 300
     batch: int = Field(16, ge=2)
+    balance: Literal["overall", "by-view"] = "overall"  # where normal and abnormal are met equally often
     optimiser: Literal["adam", "adamw", "sgd"] = "adamw"
     learning_rate: PositiveFloat = 0.001
     weight_decay: NonNegativeFloat = 0.01

@@ -12,14 +12,8 @@ from anyray.imaging.levels import to_batch
 from anyray.learning.devices import batch_for
 from anyray.learning.model import margins
 from anyray.learning.recipes import Recipe
+from anyray.learning.sampling import balanced_order, view_weights
 from anyray.store import ImageSet
-
-
-def balanced_epoch(labels: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.intp]:
-    """Every case of the smaller class and as many of the larger, in random order."""
-    classes = [np.flatnonzero(labels == label) for label in (0, 1)]
-    count = min(map(len, classes))
-    return rng.permutation(np.concatenate([rng.choice(rows, count, replace=False) for rows in classes]))
 
 
 class ChestTask:
@@ -35,15 +29,14 @@ class ChestTask:
         self.crops, self.normalised, self.recipe, self.device = crops, normalised, recipe, device
         self.labels = crops.table["label"].to_numpy(np.int64)
         self.training, self.validation = np.flatnonzero(~is_validation), np.flatnonzero(is_validation)
-        rng = np.random.default_rng(seed)
-        epochs = [balanced_epoch(self.labels[self.training], rng)]
-        needed = math.ceil(recipe.train.steps * recipe.train.batch / len(epochs[0]))
-        epochs += [balanced_epoch(self.labels[self.training], rng) for _ in range(needed - 1)]
-        self._order = self.training[np.concatenate(epochs)]
+        cases, settings = crops.table.iloc[self.training], recipe.train
+        weights = view_weights(cases) if settings.balance == "by-view" else None
+        rows = balanced_order(self.labels[self.training], settings.steps * settings.batch, seed, weights)
+        self.order = self.training[rows]
 
     def batch(self, step: int, views: int, generator: Generator) -> tuple[Tensor, Tensor]:
         size, augmentation = self.recipe.train.batch, self.recipe.augmentation
-        rows = self._order[step * size : (step + 1) * size]
+        rows = self.order[step * size : (step + 1) * size]
         y = torch.from_numpy(self.labels[rows])
         if augmentation.acts_before_normalisation:
             pixels = to_batch(self.crops.read("pixels", rows), self.device)

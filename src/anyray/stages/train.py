@@ -62,6 +62,6 @@ def _identity(recipe: Recipe, repeats: Repeats, crops: ImageSet) -> str:
     """Names all that a training depends on, so that no other training's checkpoint is ever taken up."""
     weights = starting_weights(recipe.train.backbone, recipe.train.weights)
     files = fingerprint.digest_files([*sorted(crops.folder.glob("*.npy")), *filter(None, [weights])])
-    cases = crops.table[["bucket", "label"]].to_csv()
+    cases = crops.table[["bucket", "label", "view"]].to_csv()
     parts = (recipe, repeats.validation_share, files, cases, fingerprint.core())
     return f"{recipe.name}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"

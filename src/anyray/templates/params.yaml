@@ -36,7 +36,13 @@ variants:
     normalisation: {name: he, smoothing: 1, flattening: 0.6}
     augmentation: machines
     objective: locating
-    train: {steps: 620, batch: 8, learning_rate: 0.002, averaging: 0.5, validations: 1}  # two views of each chest
+    train:
+      steps: 620
+      batch: 8  # each chest passes through two machines
+      balance: by-view  # so that AP or PA says nothing of the label
+      learning_rate: 0.0007
+      averaging: 0.5
+      validations: 1
 
 train:
   backbone: mobilenetv3_small_100.lamb_in1k  # any timm model
