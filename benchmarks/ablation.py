@@ -7,16 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import torch
 from scipy.stats import sem, t
 
 from anyray import stats
 from anyray.cohort.splits import is_validation
 from anyray.config import Params, load_params
 from anyray.config.learning import Variant
+from anyray.imaging.augmentations import Machines
 from anyray.imaging.phantoms import phantom
 from anyray.learning import sweep
 from anyray.learning.card import find_models
 from anyray.learning.devices import use_device
+from anyray.learning.loop import generator_for
 from anyray.learning.model import Model
 from anyray.stages import preprocess, train
 from anyray.store import ImageSet
@@ -43,6 +46,25 @@ def spread(values: pd.Series, digits: int) -> str:
     return f"{values.mean():.{digits}f} ± {t.ppf(0.975, len(values) - 1) * sem(values):.{digits}f}"
 
 
+def shortcut_checks(model: Model, frames: ImageSet, rows: np.ndarray) -> tuple[float, float]:
+    """Two AUCs that the look of a sick patient can't earn.
+
+    One is of abnormal PA chests against normal AP ones. The other is of normal chests with a painted finding
+    against the same without.
+    """
+    cases, crops = frames.table.iloc[rows], model.crop(model.to_frames(frames.read("frames", rows)))
+    labels, generator = cases["label"].to_numpy(), generator_for(0)
+    scores = model.score_normalised(model.normalisation(crops.pixels, crops.masks))
+    crossed = cases["view"].to_numpy() == np.where(labels, "PA", "AP")
+    pixels, masks = crops.pixels[labels == 0], crops.masks[labels == 0]
+    painted = Machines(lesions=1).sicken(pixels, masks, torch.zeros(len(pixels), dtype=torch.long), generator)
+    pairs = np.r_[scores[labels == 0], model.score_normalised(model.normalisation(painted.pixels, masks))]
+    return (
+        stats.auc(labels[crossed], scores[crossed]) if len(set(labels[crossed])) == 2 else np.nan,
+        stats.auc(np.repeat([0, 1], len(pixels)), pairs),
+    )
+
+
 def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.ndarray) -> list[str]:
     buckets, share = frames.table["bucket"].to_numpy(), params.repeats.validation_share
     held = np.stack([is_validation(buckets, model.card.seed, share) for model in models])
@@ -51,12 +73,16 @@ def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.
     through = rows[rows["effect"] == "machine"]
     flips = 100 * through.pivot_table("flipped", "seed", ["held_out", "level"])
     drawn = pd.DataFrame([model.score_frames(phantoms)[0] for model in models]).dropna(axis=1)
+    checks = pd.DataFrame(
+        shortcut_checks(model, frames, np.flatnonzero(own)) for model, own in zip(models, held, strict=True)
+    )
     return [
         spread(pd.Series([model.card.validation_auc for model in models]), 3),
+        *(spread(checks[column], 2) for column in checks),
+        spread(drawn.apply(lambda scores: stats.auc(scores.index % 2, scores), axis=1), 2),
         spread(flips[True].mean(axis=1), 1) if True in flips else "none swept",
         spread(flips.mean(axis=1), 1),
         spread(flips[flips.mean().idxmax()], 1),
-        spread(drawn.apply(lambda scores: stats.auc(scores.index % 2, scores), axis=1), 2),
     ]
 
 
@@ -71,8 +97,9 @@ def main() -> None:
     phantoms = np.stack(
         [phantom(rng, params.cohort.frame, row % 2 == 1).pixels * 65535 for row in range(100)]
     )
-    print("| Variant | AUC | Flips, held-out machines (%) | All ten (%) | The worst (%) | AUC on phantoms |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| Variant | AUC | Against the view | Painted findings | Phantoms ", end="")
+    print("| Flips, held-out machines (%) | All ten (%) | The worst (%) |")
+    print("| --- " * 8 + "|")
     for name, variant in variants(params):
         if name in given.leave_out:
             continue

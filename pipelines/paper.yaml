@@ -2785,7 +2785,7 @@ root:
                 producerTask: identify-2
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2860,7 +2860,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}}}'
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2877,7 +2877,7 @@ root:
           parameters:
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2894,7 +2894,7 @@ root:
           parameters:
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -2956,7 +2956,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3305,7 +3305,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
+                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"promote":{"min_cases":20,"min_unseen_machines":1,"unproven":[],"min_auc":0.8,"min_sensitivity":0.8,"min_specificity":0.5,"max_flip_rate":0.1,"margin":0.05,"alpha":0.05}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3393,7 +3393,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"name":"study","repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3753,7 +3753,7 @@ root:
                 producerTask: identify-2
             settings:
               runtimeValue:
-                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
+                constant: '{"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: robust
@@ -3829,7 +3829,7 @@ root:
                 producerTask: identify
             settings:
               runtimeValue:
-                constant: '{"name":"study","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"machine","test_share":0.15,"frame":768},"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
+                constant: '{"name":"study","cohort":{"image_column":null,"label_column":null,"findings_column":null,"machine_column":null,"patient_column":null,"reader_column":null,"targets":[],"normal_words":[],"abnormal_words":[],"placeholder_ids":[],"train_on":"machine","test_share":0.15,"frame":768},"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}},"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}},"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}},"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}},"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"},"sweep":{"gamma":[0.2,0.33,0.5,0.7,1.4,2.0,3.0,5.0],"sharpness":[-12.0,-8.0,-4.0,4.0,8.0,12.0],"noise":[0.02,0.04,0.07,0.1],"machines":null,"device":"cuda"},"evaluate":{"reference":"xm","alpha":0.05,"min_cases":5,"device":"cuda"}}'
         retryPolicy:
           backoffDuration: 30s
           backoffFactor: 2.0
@@ -3874,7 +3874,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"baseline":{"normalisation":{"name":"none"},"augmentation":{"name":"none"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: baseline
@@ -3922,7 +3922,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"he":{"normalisation":{"name":"he"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: he
@@ -3970,7 +3970,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"clahe":{"normalisation":{"name":"clahe"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: clahe
@@ -4018,7 +4018,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"um":{"normalisation":{"name":"um"},"augmentation":{"name":"geometric"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: um
@@ -4066,7 +4066,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"xm":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"plain"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: xm
@@ -4114,7 +4114,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"robust":{"normalisation":{"name":"he","smoothing":1,"flattening":0.6},"augmentation":{"name":"machines"},"objective":{"name":"locating"},"train":{"steps":30000,"batch":4,"balance":"by-view","learning_rate":0.003,"validations":1,"averaging":0.5}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: robust
@@ -4162,7 +4162,7 @@ root:
                 constant: 0,1,2,3,4,5,6,7,8,9
             settings:
               runtimeValue:
-                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":30000,"batch":4,"optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
+                constant: '{"crop":{"size":512,"margin":0.05,"segmenter":null},"repeats":{"seeds":10,"validation_share":0.2},"variants":{"dst":{"normalisation":{"name":"xm"},"augmentation":{"name":"xm"},"objective":{"name":"dst"},"train":{}}},"train":{"steps":30000,"batch":4,"balance":"overall","optimiser":"adam","learning_rate":0.003,"weight_decay":0.0,"schedule":"cosine","validations":20,"averaging":0.0,"precision":"auto","backbone":"tf_efficientnet_b6.aa_in1k","weights":"imagenet","sensitivity":0.9,"device":"cuda"}}'
             variant:
               runtimeValue:
                 constant: dst
