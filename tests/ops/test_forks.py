@@ -56,7 +56,9 @@ print(threading.active_count())"""
     assert command(sys.executable, "-c", code, cwd=tmp_path).stdout == "1\n"
 
 
-@pytest.mark.parametrize("blow", ["Ctrl-C", "the forking process is killed", "anyray run is killed"])
+@pytest.mark.parametrize(
+    "blow", ["Ctrl-C", "the stage misses Ctrl-C", "the forking process is killed", "anyray run is killed"]
+)
 def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
     make_study(study := tmp_path / "study")
     with subprocess.Popen(
@@ -69,6 +71,8 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
         if blow == "Ctrl-C":
             time.sleep(0.01)
             os.killpg(run.pid, signal.SIGINT)
+        elif "misses" in blow:
+            run.send_signal(signal.SIGINT)
         else:
             os.kill(forker if "forking" in blow else run.pid, signal.SIGKILL)
         said = run.stderr.read()  # ends only when every process that shares it has

@@ -27,11 +27,12 @@ def can_fork(command: str) -> bool:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """The stage hears it too, and is left to clear up and end."""
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _noting_ctrl_c() -> Iterator[list[int]]:
+    """Only note it: the stage hears it too, and is left to clear up and end."""
+    heard: list[int] = []
+    before = signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
     try:
-        yield
+        yield heard
     finally:
         signal.signal(signal.SIGINT, before)
 
@@ -46,9 +47,10 @@ def forking(environment: Mapping[str, str]) -> Iterator[Start]:
     with forker, ours, ours.makefile() as replies:  # it leaves when `ours` closes
 
         def start(command: str, folder: str, environment: Mapping[str, str]) -> int:
-            with _deaf_to_ctrl_c(), suppress(ConnectionError):
+            with _noting_ctrl_c() as heard, suppress(ConnectionError):
                 ours.sendall(json.dumps([command.split(), folder, dict(environment)]).encode() + b"\n")
-                return int(replies.readline() or 1)
+                # A stage that is just starting or ending misses Ctrl-C, which must still stop the run.
+                return int(replies.readline() or 1) or int(bool(heard))
             return 1
 
         yield start
@@ -70,6 +72,6 @@ def serve(descriptor: int, prepare: Callable[[str], object]) -> list[str] | None
                 os.environ.update(environment)
                 sys.argv[1:] = words[1:]
                 return words[2:]
-            with _deaf_to_ctrl_c():
+            with _noting_ctrl_c():
                 line.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     return None
