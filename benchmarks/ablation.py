@@ -53,7 +53,7 @@ def shortcut_checks(model: Model, frames: ImageSet, rows: np.ndarray) -> tuple[f
     against the same without.
     """
     cases, crops = frames.table.iloc[rows], model.crop(model.to_frames(frames.read("frames", rows)))
-    labels, generator = cases["label"].to_numpy(), generator_for(0)
+    labels, generator = cases["label"].to_numpy(), generator_for(model.card.seed)
     scores = model.score_normalised(model.normalisation(crops.pixels, crops.masks))
     crossed = cases["view"].to_numpy() == np.where(labels, "PA", "AP")
     pixels, masks = crops.pixels[labels == 0], crops.masks[labels == 0]
