@@ -17,6 +17,7 @@ from ruamel.yaml import YAML
 
 KEY = "the tests' pseudonym key"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 SETTINGS = {
     "name": "tiny",
     "source": {"images": "export/images", "labels": "export/labels.csv"},

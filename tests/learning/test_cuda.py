@@ -11,9 +11,12 @@ from anyray.learning.heatmaps import heatmap
 from anyray.learning.model import Model
 from anyray.learning.objectives import OBJECTIVES
 from anyray.learning.sweep import Condition, sweep
+from anyray.ops.forks import forking
 from anyray.store import ImageSet
+from anyray.studies import study_files
 from tests import models
 from tests.learning.tasks import Stripes, finish, training
+from tests.study import ENVIRONMENT, SETTINGS
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
@@ -80,3 +83,19 @@ def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(gpu, tmp_path):
     (table,) = sweep([model], images, np.ones((1, len(images)), bool), shown)
     np.testing.assert_allclose(table.query("effect == 'clean'")["score"], expected, atol=1e-3)
     assert 0 <= heatmap(model, frames[1]).max() <= 1
+
+
+def test_forked_stages_each_get_the_gpu(tmp_path):
+    changes = {"train": SETTINGS["train"] | {"device": "cuda"}, "sweep": {"device": "cuda"}}
+    changes["variants"] = {"robust": {"train": {"steps": 30}}}
+    (tmp_path / "params.yaml").write_text(study_files("quick", SETTINGS | changes)["params.yaml"])
+    models.write_frames(tmp_path / "frames")
+    with forking(ENVIRONMENT) as start:
+        for words in (
+            "crop --frames frames --out crops",
+            "preprocess --variant robust --crops crops --out normalised",
+            "train --variant robust --crops crops --normalised normalised --out models",
+            "sweep --variant robust --development frames --test frames --models models --out sweep",
+        ):
+            assert start(f"anyray stage {words}", str(tmp_path), ENVIRONMENT) == 0
+    assert Model.load(tmp_path / "models/seed-1").card.validation_auc > 0.5

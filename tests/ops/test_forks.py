@@ -9,11 +9,9 @@ import pytest
 
 from anyray.config import read_yaml
 from anyray.ops.forks import can_fork, forking
-from tests.study import SCRIPTS, command, make_study
+from tests.study import ENVIRONMENT, command, make_study
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="stages are forked on Linux only")
-
-ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 
 
 def children(process):
