@@ -15,6 +15,7 @@ from anyray.cohort.splits import is_validation
 from anyray.config import Params, load_params
 from anyray.config.learning import Variant
 from anyray.imaging.augmentations import Machines
+from anyray.imaging.levels import to_batch
 from anyray.imaging.phantoms import phantom
 from anyray.learning import sweep
 from anyray.learning.card import find_models
@@ -46,17 +47,18 @@ def spread(values: pd.Series, digits: int) -> str:
     return f"{values.mean():.{digits}f} ± {t.ppf(0.975, len(values) - 1) * sem(values):.{digits}f}"
 
 
-def shortcut_checks(model: Model, frames: ImageSet, rows: np.ndarray) -> tuple[float, float]:
+def shortcut_checks(model: Model, crops: ImageSet, rows: np.ndarray) -> tuple[float, float]:
     """Two AUCs that the look of a sick patient can't earn.
 
     One is of abnormal PA chests against normal AP ones. The other is of normal chests with a painted finding
     against the same without.
     """
-    cases, crops = frames.table.iloc[rows], model.crop(model.to_frames(frames.read("frames", rows)))
+    cases, pixels = crops.table.iloc[rows], to_batch(crops.read("pixels", rows), model.device)
+    masks = torch.from_numpy(crops.read("masks", rows))[:, None].to(model.device)
     labels, generator = cases["label"].to_numpy(), generator_for(model.card.seed)
-    scores = model.score_normalised(model.normalisation(crops.pixels, crops.masks))
+    scores = model.score_normalised(model.normalisation(pixels, masks))
     crossed = cases["view"].to_numpy() == np.where(labels, "PA", "AP")
-    pixels, masks = crops.pixels[labels == 0], crops.masks[labels == 0]
+    pixels, masks = pixels[labels == 0], masks[labels == 0]
     painted = Machines(lesions=1).sicken(pixels, masks, torch.zeros(len(pixels), dtype=torch.long), generator)
     pairs = np.r_[scores[labels == 0], model.score_normalised(model.normalisation(painted.pixels, masks))]
     return (
@@ -65,7 +67,9 @@ def shortcut_checks(model: Model, frames: ImageSet, rows: np.ndarray) -> tuple[f
     )
 
 
-def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.ndarray) -> list[str]:
+def measure(
+    models: list[Model], params: Params, frames: ImageSet, crops: ImageSet, phantoms: np.ndarray
+) -> list[str]:
     buckets, share = frames.table["bucket"].to_numpy(), params.repeats.validation_share
     held = np.stack([is_validation(buckets, model.card.seed, share) for model in models])
     shown = [each for each in sweep.conditions(params.sweep) if each.effect in ("clean", "machine")]
@@ -74,7 +78,7 @@ def measure(models: list[Model], params: Params, frames: ImageSet, phantoms: np.
     flips = 100 * through.pivot_table("flipped", "seed", ["held_out", "level"])
     drawn = pd.DataFrame([model.score_frames(phantoms)[0] for model in models]).dropna(axis=1)
     checks = pd.DataFrame(
-        shortcut_checks(model, frames, np.flatnonzero(own)) for model, own in zip(models, held, strict=True)
+        shortcut_checks(model, crops, np.flatnonzero(own)) for model, own in zip(models, held, strict=True)
     )
     return [
         spread(pd.Series([model.card.validation_auc for model in models]), 3),
@@ -112,7 +116,7 @@ def main() -> None:
                 train.run(variants=chosen, crops=crops, normalised=normalised, out=folder, **settings)
             found = find_models([folder], chosen, params.repeats.seeds).values()
             models = [Model.load(each, use_device(params.sweep.device)) for each in found]
-        cells = measure(models, params, frames, phantoms.astype(np.uint16))
+        cells = measure(models, params, frames, ImageSet.open(crops), phantoms.astype(np.uint16))
         print("|", " | ".join([name, *cells]), "|", flush=True)
 
 

@@ -17,6 +17,10 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def batches(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
 def thread_map(work: Callable[[T], R], items: Iterable[T], workers: int | None = None) -> Iterator[R]:
     """`map` on threads, in order. It reads only a little ahead, so memory stays bounded."""
     workers = workers or core_count()

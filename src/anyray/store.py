@@ -61,9 +61,6 @@ class ImageSet:
     def __len__(self) -> int:
         return len(self.table)
 
-    def batches(self, size: int) -> list[slice]:
-        return [slice(start, min(start + size, len(self))) for start in range(0, len(self), size)]
-
     def side(self, name: str) -> int:
         return np.load(self.folder / f"{name}.npy", mmap_mode="r").shape[-1]
 

@@ -77,3 +77,4 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
     assert run.returncode
     assert "Traceback" not in said
     assert "> crop" not in said
+    assert ("was stopped" in said) == ("Ctrl-C" in blow)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from anyray.cores import thread_map
+from anyray.cores import batches, thread_map
 from anyray.imaging.levels import to_batch
 from anyray.learning.card import Card
 from anyray.learning.devices import batch_for, use_device, workers_for
@@ -26,7 +26,7 @@ def score_together(models: Sequence[Model], pixels: torch.Tensor, masks: torch.T
 def score_crops(folders: Sequence[Path], crops: ImageSet, device: str) -> NDArray[np.float64]:
     """(models, images). One variant's models are in memory at a time."""
     where = use_device(device)
-    batches = crops.batches(batch_for(crops.side("pixels"), where))
+    parts = batches(len(crops), batch_for(crops.side("pixels"), where))
     scores = np.empty((len(folders), len(crops)))
     done = 0
     with progress("Scoring", scores.size) as advance:
@@ -37,7 +37,7 @@ def score_crops(folders: Sequence[Path], crops: ImageSet, device: str) -> NDArra
                 masks = torch.from_numpy(crops.read("masks", rows)).to(where)[:, None]
                 return score_together(models, to_batch(crops.read("pixels", rows), where), masks)
 
-            for rows, found in zip(batches, thread_map(score, batches, workers_for(where)), strict=True):
+            for rows, found in zip(parts, thread_map(score, parts, workers_for(where)), strict=True):
                 scores[done : done + len(models), rows] = found
                 advance(found.size)
             done += len(models)

@@ -12,7 +12,7 @@ from torch import Generator, Tensor
 
 from anyray.config.base import suggest
 from anyray.config.learning import Sweep
-from anyray.cores import thread_map
+from anyray.cores import batches, thread_map
 from anyray.errors import AnyrayError
 from anyray.imaging import effects
 from anyray.imaging.cropping import Crops
@@ -126,5 +126,4 @@ def sweep(
             flipped=flipped[who, what, how],
         )
 
-    batches = [wanted[start : start + size] for start in range(0, len(wanted), size)]
-    return thread_map(score, batches, workers_for(first.device))
+    return thread_map(score, (wanted[part] for part in batches(len(wanted), size)), workers_for(first.device))

@@ -93,6 +93,8 @@ def repro(study: Path, force: str | None = None) -> bool:
                 return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
     except (Timeout, LockError):
         raise AnyrayError("This study is running already. Wait for that run to end.") from None
+    except KeyboardInterrupt:
+        raise AnyrayError("The run was stopped. Finished stages are kept: run again to go on.") from None
     except DvcException as error:
         raise AnyrayError(_explain(error)) from None
 

@@ -47,11 +47,13 @@ def forking(environment: Mapping[str, str]) -> Iterator[Start]:
     with forker, ours, ours.makefile() as replies:  # it leaves when `ours` closes
 
         def start(command: str, folder: str, environment: Mapping[str, str]) -> int:
+            status = 1
             with _noting_ctrl_c() as heard, suppress(ConnectionError):
                 ours.sendall(json.dumps([command.split(), folder, dict(environment)]).encode() + b"\n")
-                # A stage that is just starting or ending misses Ctrl-C, which must still stop the run.
-                return int(replies.readline() or 1) or int(bool(heard))
-            return 1
+                status = int(replies.readline() or 1)
+            if heard:  # whatever the status: a stage that is just starting or ending misses it
+                raise KeyboardInterrupt
+            return status
 
         yield start
 

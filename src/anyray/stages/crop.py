@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from anyray.config.crop import Crop
-from anyray.cores import thread_map
+from anyray.cores import batches, thread_map
 from anyray.imaging.chest import ChestCheck
 from anyray.imaging.cropping import Cropper
 from anyray.imaging.levels import to_batch, to_levels
@@ -19,7 +19,7 @@ def run(*, crop: Crop, frames: Path, out: Path) -> None:
     cropper = Cropper.load(crop)
     source = ImageSet.open(frames)
     target = ImageSet.create(out, source.table, source.facts)
-    batches = source.batches(batch_for(crop.size, use_device("cpu")))
+    parts = batches(len(source), batch_for(crop.size, use_device("cpu")))
     cropper.save(out)
     ChestCheck.load().save(out)
     with (
@@ -28,7 +28,7 @@ def run(*, crop: Crop, frames: Path, out: Path) -> None:
         target.writer("boxes", (4,), np.float32) as add_boxes,
         progress("Cropping", len(source)) as advance,
     ):
-        for crops in thread_map(lambda rows: cropper.crop(to_batch(source.read("frames", rows))), batches):
+        for crops in thread_map(lambda rows: cropper.crop(to_batch(source.read("frames", rows))), parts):
             add_pixels(to_levels(crops.pixels))
             add_masks(crops.masks[:, 0].numpy())
             add_boxes(crops.boxes.numpy())

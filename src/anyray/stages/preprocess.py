@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 
 from anyray.config.learning import Variant
-from anyray.cores import thread_map
+from anyray.cores import batches, thread_map
 from anyray.imaging.levels import to_batch, to_levels
 from anyray.imaging.normalisations import NORMALISATIONS
 from anyray.learning.devices import batch_for, use_device
@@ -29,6 +29,6 @@ def run(*, variants: dict[str, Variant], crops: Path, out: Path) -> None:
         ImageSet.create(out, source.table, source.facts).writer("pixels", (size, size), np.uint16) as append,
         progress(f"Normalising for {name}", len(source)) as advance,
     ):
-        for batch in thread_map(work, source.batches(batch_for(size, use_device("cpu")))):
+        for batch in thread_map(work, batches(len(source), batch_for(size, use_device("cpu")))):
             append(batch)
             advance(len(batch))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from anyray.config.cohort import Repeats
 from anyray.config.learning import Variant
 from anyray.config.promotion import Promote
-from anyray.cores import thread_map
+from anyray.cores import batches, thread_map
 from anyray.errors import AnyrayError
 from anyray.evaluation.stability import read_sweeps
 from anyray.files import read_json, write_json
@@ -114,10 +114,9 @@ def _against(
     def score(batch: slice) -> NDArray[np.float64]:
         return model.score_frames(test.read("frames", rows.index[batch].to_numpy()))[0]
 
-    theirs, size = np.empty(len(rows)), batch_for(model.card.crop.size, model.device)
-    batches = [slice(start, start + size) for start in range(0, len(rows), size)]
+    theirs, parts = np.empty(len(rows)), batches(len(rows), batch_for(model.card.crop.size, model.device))
     with progress(f"Scoring version {rival}", len(rows)) as advance:
-        for batch, scores in zip(batches, thread_map(score, batches), strict=True):
+        for batch, scores in zip(parts, thread_map(score, parts), strict=True):
             theirs[batch] = scores
             advance(len(scores))
     return gating.comparison_gates(own, pd.Series(theirs, rows.image), f"version {rival}", rules)
