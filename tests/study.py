@@ -38,7 +38,7 @@ def command(*arguments, cwd, check=True, **environment):
         env={
             **os.environ,
             **{f"GIT_{role}_{key}": person[key] for role in ("AUTHOR", "COMMITTER") for key in person},
-            "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
+            "PATH": ENVIRONMENT["PATH"],
             "DVC_NO_ANALYTICS": "1",
             **environment,
         },

@@ -12,6 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from anyray.cores import batches
+
 SIDE = 32
 _MIN_CORRELATION = 0.95
 _MAX_RESIDUAL = 12  # grey levels of 255, at any pixel
@@ -37,12 +39,11 @@ def find_copies(thumbnails: Thumbnails) -> list[tuple[int, int]]:
     """Pairs of positions that show one radiograph. Each set of copies is connected, if not pair by pair."""
     if len(thumbnails) < 2:
         return []
-    chunks = range(0, len(thumbnails), _CHUNK)
-    codes = np.concatenate([_codes(thumbnails[start : start + _CHUNK]) for start in chunks])
+    codes = np.concatenate([_codes(thumbnails[part]) for part in batches(len(thumbnails), _CHUNK)])
     candidates = np.unique(np.concatenate([np.empty(0, np.int64), *_collisions(codes)]))
     copies = []
-    for start in range(0, len(candidates), _CHUNK):
-        a, b = np.divmod(candidates[start : start + _CHUNK], len(codes))
+    for part in batches(len(candidates), _CHUNK):
+        a, b = np.divmod(candidates[part], len(codes))
         alike = (_detail(thumbnails[a]) * _detail(thumbnails[b])).sum(1) >= _MIN_CORRELATION
         pairs = zip(a[alike].tolist(), b[alike].tolist(), strict=True)
         copies += [(i, j) for i, j in pairs if _same(thumbnails[i], thumbnails[j])]

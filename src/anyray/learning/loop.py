@@ -14,7 +14,7 @@ import torch
 from torch import Generator, Tensor, nn
 
 from anyray.config.learning import Optimisation
-from anyray.cores import core_count, interleave
+from anyray.cores import batches, core_count, interleave
 from anyray.errors import AnyrayError
 from anyray.learning.checkpoints import State, read_checkpoint, write_checkpoint
 from anyray.learning.networks import Classifier
@@ -144,8 +144,8 @@ def side_by_side(jobs: list[Iterator[int]], device: torch.device) -> Iterator[in
         yield from itertools.islice(jobs[0], 2)  # one step shows how much memory a training takes
         room = torch.cuda.mem_get_info(device)[0] // (2 * torch.cuda.max_memory_reserved(device) + 1)
         at_once = max(1, min(_MOST_ON_ONE_GPU, room))
-        for start in range(0, len(jobs), at_once):
-            for counts in itertools.zip_longest(*jobs[start : start + at_once], fillvalue=0):
+        for group in batches(len(jobs), at_once):
+            for counts in itertools.zip_longest(*jobs[group], fillvalue=0):
                 yield sum(counts)
             torch.cuda.empty_cache()
     except torch.OutOfMemoryError:

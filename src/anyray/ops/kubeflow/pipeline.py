@@ -8,6 +8,7 @@ from kfp import compiler, dsl
 from anyray.catalogue import STAGES
 from anyray.config import Params
 from anyray.config.kubeflow import Pool
+from anyray.cores import batches
 from anyray.files import whole
 from anyray.ops.kubeflow.components import ON_GPU, component, slots
 from anyray.ops.kubeflow.plan import VOLUME, is_generated, slice_text
@@ -90,7 +91,7 @@ def _train(graph: _Graph, variant: str) -> list[Any]:
     }
     seeds = [str(seed) for seed in range(params.repeats.seeds)]
     size = params.kubeflow.seeds_per_task or len(seeds)
-    shares = [",".join(seeds[start : start + size]) for start in range(0, len(seeds), size)]
+    shares = [",".join(seeds[part]) for part in batches(len(seeds), size)]
     return [graph.add(name, f"seeds {share}", seeds=share, **shared).output for share in shares]
 
 
