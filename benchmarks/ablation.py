@@ -15,7 +15,7 @@ from anyray.cohort.splits import is_validation
 from anyray.config import Params, load_params
 from anyray.config.learning import Variant
 from anyray.imaging.augmentations import Machines
-from anyray.imaging.levels import to_batch
+from anyray.imaging.levels import read_crops
 from anyray.imaging.phantoms import phantom
 from anyray.learning import sweep
 from anyray.learning.card import find_models
@@ -53,8 +53,7 @@ def shortcut_checks(model: Model, crops: ImageSet, rows: np.ndarray) -> tuple[fl
     One is of abnormal PA chests against normal AP ones. The other is of normal chests with a painted finding
     against the same without.
     """
-    cases, pixels = crops.table.iloc[rows], to_batch(crops.read("pixels", rows), model.device)
-    masks = torch.from_numpy(crops.read("masks", rows))[:, None].to(model.device)
+    cases, (pixels, masks) = crops.table.iloc[rows], read_crops(crops, rows, model.device)
     labels, generator = cases["label"].to_numpy(), generator_for(model.card.seed)
     scores = model.score_normalised(model.normalisation(pixels, masks))
     crossed = cases["view"].to_numpy() == np.where(labels, "PA", "AP")

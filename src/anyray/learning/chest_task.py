@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Generator, Tensor, nn
 
 from anyray import stats
-from anyray.imaging.levels import to_batch
+from anyray.imaging.levels import read_crops, to_batch
 from anyray.learning.devices import batch_for
 from anyray.learning.model import margins
 from anyray.learning.recipes import Recipe
@@ -39,17 +39,9 @@ class ChestTask:
         rows = self.order[step * size : (step + 1) * size]
         y = torch.from_numpy(self.labels[rows])
         if augmentation.acts_before_normalisation:
-            pixels = to_batch(self.crops.read("pixels", rows), self.device)
-            masks = torch.from_numpy(self.crops.read("masks", rows)).to(self.device, non_blocking=True)
-            pixels, y, marks = augmentation.sicken(pixels, masks[:, None], y, generator)
-            pixels = augmentation.before(pixels.repeat(views, 1, 1, 1), generator)
-            x = self.recipe.normalisation(pixels, masks[:, None].repeat(views, 1, 1, 1))
+            x, y = self.recipe.views(*read_crops(self.crops, rows, self.device), y, views, generator)
         else:
             x = to_batch(self.normalised.read("pixels", np.tile(rows, views)), self.device)
-        if self.recipe.objective.takes_marks:
-            *posed, marks = augmentation.after(torch.cat([*x.chunk(views), marks], 1), generator).split(1, 1)
-            x = torch.cat([torch.cat([view, marks], 1) for view in posed])
-        else:
             x = augmentation.after(x, generator)
         return x, y.repeat(views).to(self.device, non_blocking=True)
 

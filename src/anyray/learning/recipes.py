@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
+import torch
+from torch import Generator, Tensor
+
 from anyray.config.learning import Train, Variant
 from anyray.errors import AnyrayError
 from anyray.imaging.augmentations import AUGMENTATIONS, Augmentation
@@ -37,3 +40,15 @@ class Recipe:
             variant.objective.build(OBJECTIVES, f"variants.{name}.objective"),
             train.model_copy(update=variant.train.model_dump(exclude_unset=True)),
         )
+
+    def views(
+        self, pixels: Tensor, masks: Tensor, labels: Tensor, count: int, generator: Generator
+    ) -> tuple[Tensor, Tensor]:
+        """`count` views of each raw crop, as the objective takes them, and each crop's label once painted."""
+        pixels, labels, marks = self.augmentation.sicken(pixels, masks, labels, generator)
+        pixels = self.augmentation.before(pixels.repeat(count, 1, 1, 1), generator)
+        x = self.normalisation(pixels, masks.repeat(count, 1, 1, 1))
+        if not self.objective.takes_marks:
+            return self.augmentation.after(x, generator), labels
+        *posed, marks = self.augmentation.after(torch.cat([*x.chunk(count), marks], 1), generator).split(1, 1)
+        return torch.cat([torch.cat([view, marks], 1) for view in posed]), labels

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from anyray.cores import batches, thread_map
-from anyray.imaging.levels import to_batch
+from anyray.imaging.levels import read_crops
 from anyray.learning.card import Card
 from anyray.learning.devices import batch_for, use_device, workers_for
 from anyray.learning.model import Model
@@ -34,8 +34,7 @@ def score_crops(folders: Sequence[Path], crops: ImageSet, device: str) -> NDArra
             models = [Model.load(folder, where) for folder in group]
 
             def score(rows: slice, models: list[Model] = models) -> NDArray[np.float64]:
-                masks = torch.from_numpy(crops.read("masks", rows)).to(where)[:, None]
-                return score_together(models, to_batch(crops.read("pixels", rows), where), masks)
+                return score_together(models, *read_crops(crops, rows, where))
 
             for rows, found in zip(parts, thread_map(score, parts, workers_for(where)), strict=True):
                 scores[done : done + len(models), rows] = found

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from anyray.config.learning import Variant
 from anyray.cores import batches, thread_map
-from anyray.imaging.levels import to_batch, to_levels
+from anyray.imaging.levels import read_crops, to_levels
 from anyray.imaging.normalisations import NORMALISATIONS
 from anyray.learning.devices import batch_for, use_device
 from anyray.store import ImageSet
@@ -22,8 +21,7 @@ def run(*, variants: dict[str, Variant], crops: Path, out: Path) -> None:
     size = source.side("pixels")
 
     def work(rows: slice) -> NDArray[np.uint16]:
-        masks = torch.from_numpy(source.read("masks", rows))[:, None]
-        return to_levels(normalise(to_batch(source.read("pixels", rows)), masks))
+        return to_levels(normalise(*read_crops(source, rows)))
 
     with (
         ImageSet.create(out, source.table, source.facts).writer("pixels", (size, size), np.uint16) as append,
