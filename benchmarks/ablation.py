@@ -30,14 +30,16 @@ def variants(params: Params) -> Iterator[tuple[str, Variant]]:
     robust, xm = (params.variants[name].model_dump() for name in ("robust", "xm"))
     changed = {
         "robust": robust,
+        "no priming": robust | {"train": robust["train"] | {"primed": False}},
         "no cells": robust | {"objective": "agreement"},
         "no agreement": robust | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
         "no painted findings": robust | {"augmentation": {"name": "machines", "lesions": 0}},
-        "no balance by view": robust | {"train": robust["train"] | {"balance": "overall"}},
+        "balance by view": robust | {"train": robust["train"] | {"balance": "by-view"}},
         "no weight averaging": robust | {"train": robust["train"] | {"averaging": 0}},
         "no flattening": robust | {"normalisation": robust["normalisation"] | {"flattening": 0}},
         "XM's stretch, not ranks": robust | {"normalisation": "xm"},
         "xm": xm,
+        "xm, primed": xm | {"train": {"primed": True}},
         "xm, 2.5x the steps": xm | {"train": {"steps": round(2.5 * params.train.steps)}},
     }
     return ((name, Variant.model_validate(given)) for name, given in changed.items())

@@ -15,8 +15,9 @@ from anyray.learning.devices import use_device
 from anyray.learning.loop import Training, side_by_side
 from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
+from anyray.studies import preset_params
 from benchmarks.harness import Row, main
-from benchmarks.inputs import phantom_crops, preset
+from benchmarks.inputs import phantom_crops
 
 _SEEDS = 4
 _WARM_UP = 8  # steps, on both sides
@@ -27,7 +28,7 @@ def rows(scratch: Path, small: bool) -> Iterator[Row]:
     if not torch.cuda.is_available():
         print("| Training on a GPU | not measured: there is no GPU | | | | |")
         return
-    params, device, steps = preset("paper"), use_device("cuda"), 10 if small else 50
+    params, device, steps = preset_params("paper"), use_device("cuda"), 10 if small else 50
     size, settings = params.crop.size, params.train
     crops = phantom_crops(scratch / "crops", 32, size)
     ours, loss = _ours(crops, params.variants["xm"], settings, steps, device)

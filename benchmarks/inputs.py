@@ -4,16 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ruamel.yaml import YAML
 
-from anyray.config import Params, parse_params
 from anyray.imaging.phantoms import phantom
 from anyray.store import Facts, ImageSet
-from anyray.studies import study_files
-
-
-def preset(name: str) -> Params:
-    return parse_params(YAML(typ="safe").load(study_files(name, {})["params.yaml"]))
 
 
 def phantom_crops(folder: Path, count: int, size: int) -> ImageSet:

@@ -26,9 +26,9 @@ from anyray.learning.model import WEIGHTS, Model
 from anyray.learning.networks import Classifier
 from anyray.stages import crop, preprocess, train
 from anyray.store import ImageSet
+from anyray.studies import preset_params
 from benchmarks import peers
 from benchmarks.harness import Row, close, main, race
-from benchmarks.inputs import preset
 from tests.models import write_frames
 
 
@@ -87,7 +87,7 @@ def sweep_in_turn(folders: list[Path], images: ImageSet, count: int, shown: list
 
 def rows(scratch: Path, small: bool) -> Iterator[Row]:
     """The `xm` variant on phantoms, for fewer steps than the preset has."""
-    params, steps, count = preset("quick"), 4 if small else 100, 4 if small else 48
+    params, steps, count = preset_params("quick"), 4 if small else 100, 4 if small else 48
     settings = params.train.model_copy(update={"steps": steps, "validations": 2, "device": "cpu"})
     params = params.model_copy(update={"train": settings, "repeats": Repeats(seeds=2 if small else 5)})
     xm, seeds = params.variants["xm"], params.repeats.seeds

@@ -14,9 +14,10 @@ import torch
 from anyray.config.learning import Optimisation
 from anyray.learning.devices import precision_on, use_device
 from anyray.learning.loop import Training, side_by_side
-from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.networks import Classifier
 from anyray.learning.objectives.base import Objective
 from anyray.learning.objectives.dst import Dst
+from anyray.learning.starting import starting_weights
 from benchmarks.domains.pictures import PictureTask, accuracy, read_tree
 
 METHODS = {

@@ -42,6 +42,10 @@ def study_files(preset: str, changes: Mapping[str, Any]) -> dict[str, str]:
     return {"params.yaml": text.getvalue(), "dvc.yaml": stages_text(demo=preset == "demo")}
 
 
+def preset_params(preset: str, changes: Mapping[str, Any] | None = None) -> Params:
+    return parse_params(YAML(typ="safe").load(study_files(preset, changes or {})["params.yaml"]))
+
+
 def stages_text(*, demo: bool) -> str:
     stages = (TEMPLATES / "dvc.yaml").read_text("utf-8")
     if demo:

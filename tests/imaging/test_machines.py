@@ -73,6 +73,19 @@ def test_only_normal_chests_get_a_lesion_and_it_is_marked_where_it_lies():
         assert np.corrcoef(change[lungs[0]], mark[lungs[0]])[0, 1] > 0.7
 
 
+def test_further_findings_go_only_to_chests_that_have_a_first():
+    drawn = phantom(np.random.default_rng(0), 100, False)
+    x, lungs = CHEST.repeat(40, 1, 1, 1), torch.from_numpy(drawn.lungs).expand(40, 1, 100, 100)
+    one, more = (
+        AUGMENTATIONS["machines"](lesions=0.5, findings=most).sicken(x, lungs, torch.arange(40) % 2, chance())
+        for most in (1, 3)
+    )
+    assert more.labels.equal(one.labels)
+    assert (more.pixels >= one.pixels).all() and (more.marks >= one.marks).all()
+    first, further = one.marks.any((1, 2, 3)), (more.marks > one.marks).any((1, 2, 3))
+    assert further.any() and first[further].all()
+
+
 def test_marks_move_with_their_chest():
     moved = AUGMENTATIONS["machines"]().after(torch.cat([CHEST, CHEST / 2], 1).repeat(4, 1, 1, 1), chance())
     torch.testing.assert_close(moved[:, 0], 2 * moved[:, 1])

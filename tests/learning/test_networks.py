@@ -1,16 +1,17 @@
 import pytest
 import timm
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save, save_file
 from torch import nn
 
 from anyray.config import read_yaml
 from anyray.config.learning import Train
 from anyray.errors import AnyrayError
 from anyray.learning.folding import fold_batch_norm
-from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.networks import Classifier
 from anyray.learning.objectives import Objective
 from anyray.learning.splitting import split
+from anyray.learning.starting import starting_weights
 from anyray.learning.stepping import Stepper
 from anyray.studies import TEMPLATES
 from tests.learning.tasks import CPU
@@ -91,3 +92,10 @@ def test_pickled_weights_and_unknown_backbones_are_refused(tmp_path):
         starting_weights("resnet18", str(tmp_path / "own.pth"))
     with pytest.raises(AnyrayError, match="Did you mean 'resnet18'"):
         Classifier("resnett18", 64)
+
+
+@pytest.mark.parametrize("content", [b"", b"not weights", save({})])
+def test_a_damaged_or_empty_file_of_weights_is_named(tmp_path, content):
+    (file := tmp_path / "own.safetensors").write_bytes(content)
+    with pytest.raises(AnyrayError, match="is damaged"):
+        Classifier("test_resnet", 64, weights=file)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from anyray.cli import check, compare, kubeflow, lungs, predict, registry, study
+from anyray.cli import check, compare, kubeflow, predict, registry, study, weights
 from anyray.errors import AnyrayError
 
 # Which extra installs each optional package.
@@ -37,8 +37,9 @@ for command in (
     compare.compare,
     registry.promote,
     registry.rollback,
-    lungs.train_lungs,
-    lungs.train_chest_check,
+    weights.prime,
+    weights.train_lungs,
+    weights.train_chest_check,
 ):
     app.command()(command)
 app.add_typer(kubeflow.app, name="kubeflow")

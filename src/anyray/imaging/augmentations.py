@@ -69,13 +69,22 @@ class Machines(Geometric):
 
     acts_before_normalisation: ClassVar[bool] = True
     lesions: Share = 0.3  # of the normal chests are given a painted finding, and count as abnormal
+    findings: int = Field(1, ge=1, le=10)  # at most, in one chest; each further one has that same chance
     jitter: float = Field(0.05, ge=0, le=0.5)
 
     def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> Patients:
-        chosen = (uniform(0, 1, len(x), generator) < self.lesions) & (labels == 0)
         pixels, marks = x.clone(), torch.zeros_like(x)
-        for row in chosen.nonzero().flatten().tolist():
-            pixels[row], marks[row] = paint_lesion(x[row, None], masks[row, None], generator)
+
+        def paint(among: Tensor) -> Tensor:
+            drawn = (uniform(0, 1, len(x), generator) < self.lesions) & among
+            for row in drawn.nonzero().flatten().tolist():
+                pixels[row], mark = paint_lesion(pixels[row, None], masks[row, None], generator)
+                marks[row] = marks[row].maximum(mark)
+            return drawn
+
+        chosen = paint(labels == 0)
+        for _ in range(self.findings - 1):
+            paint(chosen)
         return Patients(pixels, labels | chosen, marks)
 
     def before(self, x: Tensor, generator: Generator) -> Tensor:

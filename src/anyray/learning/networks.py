@@ -2,20 +2,22 @@
 
 import math
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import timm
 import torch
 import torch.nn.functional as F
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 from anyray.learning.convolutions import quicken
 
+CELL_HEAD = "cell_head."  # a primed file holds it beside the backbone
 _GLOBAL_RANDOM_STATE = threading.Lock()
 _CELL_PRIOR = -2.0  # the logit that a cell starts at: most are healthy
 
@@ -52,7 +54,7 @@ def most_abnormal(cells: Tensor) -> Tensor:
 
 
 class Classifier(nn.Module):
-    """Images (N, channels, size, size) in [0, 1] to logits. The head starts at zero."""
+    """Images (N, channels, size, size) in [0, 1] to logits. A new head starts at zero."""
 
     backbone: Any
 
@@ -70,28 +72,34 @@ class Classifier(nn.Module):
         self.name, self.size = backbone, size
         self.cell_head: nn.Linear | None = None
         config = pretrained_config(backbone)
+        given = _read(weights, backbone) if weights else {}
+        self._primed = {
+            key: given.pop(CELL_HEAD + key) for key in ("weight", "bias") if CELL_HEAD + key in given
+        }
+        overlay: dict[str, Any] = {"state_dict": dict(given), "custom_load": False}
+        if (stem := given.get(f"{config.first_conv}.weight")) is not None and stem.shape[1:2] == (1,):
+            overlay["input_size"] = (1, *config.input_size[1:])  # grey already, as primed weights are
         with _GLOBAL_RANDOM_STATE, torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             try:
                 self.backbone = timm.create_model(
                     backbone,
                     pretrained=weights is not None,
-                    pretrained_cfg_overlay={"file": str(weights), "custom_load": False} if weights else None,
+                    pretrained_cfg_overlay=overlay if weights else None,
                     in_chans=channels,
                     num_classes=classes,
                     img_size=size if config.fixed_input_size else None,
                     drop_rate=0.0,
                 )
-            except (RuntimeError, SafetensorError):
+            except RuntimeError:
                 if weights is None:
                     raise
                 raise _misfit(weights, backbone) from None
+        self.backbone.pretrained_cfg.pop("state_dict", None)  # or every copy of the network holds the file
         head = set(self.backbone.get_classifier().parameters())
-        if weights:  # timm passes over missing weights, which would leave the network at random
-            with safe_open(weights, "pt") as file:
-                given = set(file.keys())
-            if any(name not in given for name, each in self.backbone.named_parameters() if each not in head):
-                raise _misfit(weights, backbone)
+        needed = {name for name, each in self.backbone.named_parameters() if each not in head}
+        if weights and not needed <= given.keys():  # timm would leave the missing ones at random
+            raise _misfit(weights, backbone)
         for parameter in head:
             nn.init.zeros_(parameter)
         quicken(self.backbone)
@@ -120,6 +128,8 @@ class Classifier(nn.Module):
         """Take a head that finds an image as abnormal as its worst parts, and not as their average."""
         self.require_convolutions("The objective `locating`")
         self.cell_head = blank_linear(self.backbone.num_features, 1)
+        if self._primed:
+            self.cell_head.load_state_dict(self._primed)
 
     @torch.no_grad()
     def require_convolutions(self, purpose: str) -> None:
@@ -128,6 +138,13 @@ class Classifier(nn.Module):
         self.train(training)
         if features.ndim != 4 or getattr(self.backbone, "output_fmt", "NCHW") != "NCHW":
             raise AnyrayError(f"{purpose} needs a convolutional backbone, which {self.name} is not.")
+
+
+def _read(weights: Path, backbone: str) -> dict[str, Tensor]:
+    with suppress(SafetensorError):
+        if tensors := load_file(weights):
+            return tensors
+    raise _misfit(weights, backbone)
 
 
 def _misfit(weights: Path, backbone: str) -> AnyrayError:
@@ -144,26 +161,3 @@ def pretrained_config(backbone: str) -> timm.models.PretrainedCfg:
     except RuntimeError:
         tagged = timm.list_pretrained(f"{backbone.split('.')[0]}.*")
         raise AnyrayError(f"timm has no weights {backbone!r}. {suggest(backbone, tagged)}") from None
-
-
-def starting_weights(backbone: str, weights: str) -> Path | None:
-    """The safetensors file that `train.weights` stands for. ImageNet's is downloaded the first time only."""
-    if weights == "random":
-        return None
-    if weights != "imagenet":
-        if not (weights.endswith(".safetensors") and Path(weights).expanduser().is_file()):
-            raise AnyrayError(
-                f"train.weights must be imagenet, random or a .safetensors file: not {weights!r}."
-            )
-        return Path(weights).expanduser()
-    if not (repository := pretrained_config(backbone).hf_hub_id):
-        raise AnyrayError(f"{backbone} has no published weights. Set train.weights to a file, or to random.")
-    if isinstance(cached := try_to_load_from_cache(repository, "model.safetensors"), str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(repository, "model.safetensors"))
-    except OSError as error:
-        raise AnyrayError(
-            f"Could not get model.safetensors from huggingface.co/{repository} ({type(error).__name__}). "
-            "Get it on another machine, and set train.weights to its path."
-        ) from None

@@ -1,6 +1,7 @@
 """A variant's names from params.yaml, resolved to the things that they stand for."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import torch
@@ -12,6 +13,7 @@ from anyray.imaging.augmentations import AUGMENTATIONS, Augmentation
 from anyray.imaging.normalisations import NORMALISATIONS, Normalisation
 from anyray.learning.objectives import OBJECTIVES
 from anyray.learning.objectives.base import Objective
+from anyray.learning.starting import primed_weights, starting_weights
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Recipe:
             variant.objective.build(OBJECTIVES, f"variants.{name}.objective"),
             train.model_copy(update=variant.train.model_dump(exclude_unset=True)),
         )
+
+    def weights(self) -> Path | None:
+        """The file to start from."""
+        given = self.train.backbone, self.train.weights
+        return (self.train.primed and primed_weights(*given)) or starting_weights(*given)
 
     def views(
         self, pixels: Tensor, masks: Tensor, labels: Tensor, count: int, generator: Generator

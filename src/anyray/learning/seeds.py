@@ -20,7 +20,7 @@ from anyray.learning.checkpoints import weights_bytes
 from anyray.learning.chest_task import ChestTask
 from anyray.learning.loop import Training
 from anyray.learning.model import WEIGHTS
-from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
 from anyray.store import ImageSet
 
@@ -38,8 +38,7 @@ def train_seed(
 ) -> Iterator[int]:
     """Train, calibrate, fix the threshold and save. Yields the number of steps as they are taken."""
     settings, variant = recipe.train, recipe.variant
-    weights = starting_weights(settings.backbone, settings.weights)
-    network = Classifier(settings.backbone, crop.size, weights=weights, seed=seed)
+    network = Classifier(settings.backbone, crop.size, weights=recipe.weights(), seed=seed)
     task = ChestTask(crops, normalised, is_validation, recipe, seed, device)
     training = Training(network, recipe.objective, task, settings, seed, device, checkpoint)
     yield from training

@@ -6,9 +6,11 @@ from anyray.config.crop import Crop
 from anyray.config.learning import Sweep, Train, Variant
 from anyray.files import write_json
 from anyray.imaging.cropping import Cropper
-from anyray.learning.networks import Classifier, starting_weights
+from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
+from anyray.learning.starting import primed_weights, starting_weights
 from anyray.learning.sweep import conditions
+from anyray.terminal import console
 
 
 def run(*, crop: Crop, variants: dict[str, Variant], train: Train, sweep: Sweep, out: Path) -> None:
@@ -18,4 +20,9 @@ def run(*, crop: Crop, variants: dict[str, Variant], train: Train, sweep: Sweep,
     network = Classifier(train.backbone, crop.size, weights=starting_weights(train.backbone, train.weights))
     for recipe in recipes:
         recipe.objective.learner(network)
+        if recipe.train.primed and not primed_weights(train.backbone, train.weights):
+            console.print(
+                f"Note: {recipe.name} starts from train.weights as they are. The primed weights are for the "
+                "default backbone from ImageNet, and `anyray prime` makes others."
+            )
     write_json(out, {"passed": True})

@@ -12,7 +12,6 @@ from anyray.errors import AnyrayError
 from anyray.files import remove
 from anyray.learning.devices import use_device
 from anyray.learning.loop import side_by_side
-from anyray.learning.networks import starting_weights
 from anyray.learning.recipes import Recipe
 from anyray.learning.seeds import train_seed
 from anyray.store import ImageSet
@@ -60,8 +59,7 @@ def _chosen(seeds: str | None, repeats: Repeats) -> list[int]:
 
 def _identity(recipe: Recipe, repeats: Repeats, crops: ImageSet) -> str:
     """Names all that a training depends on, so that no other training's checkpoint is ever taken up."""
-    weights = starting_weights(recipe.train.backbone, recipe.train.weights)
-    files = fingerprint.digest_files([*sorted(crops.folder.glob("*.npy")), *filter(None, [weights])])
+    files = fingerprint.digest_files([*sorted(crops.folder.glob("*.npy")), *filter(None, [recipe.weights()])])
     cases = crops.table[["bucket", "label", "view"]].to_csv()
     parts = (recipe, repeats.validation_share, files, cases, fingerprint.core())
     return f"{recipe.name}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"

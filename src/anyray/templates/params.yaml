@@ -34,12 +34,12 @@ variants:
   dst: {normalisation: xm, augmentation: xm, objective: dst}
   robust:
     normalisation: {name: he, smoothing: 1, flattening: 0.6}
-    augmentation: machines
+    augmentation: {name: machines, lesions: 0.5, findings: 2}
     objective: locating
     train:
-      steps: 620
+      primed: true  # starts from shipped weights that have learnt to find lesions in phantoms
+      steps: 580
       batch: 8  # each chest passes through two machines
-      balance: by-view  # so that AP or PA says nothing of the label
       learning_rate: 0.0007
       averaging: 0.5
       validations: 1

@@ -201,7 +201,7 @@ def test_new_data_is_picked_up_and_a_lost_container_is_no_success(kubeflow, mini
 @pytest.mark.parametrize("image", real_images())
 def test_an_image_is_not_root_and_holds_its_weights(image, tmp_path):
     script = (
-        "import json, os; from anyray.learning.networks import starting_weights as weights; "
+        "import json, os; from anyray.learning.starting import starting_weights as weights; "
         f"print(json.dumps([os.getuid(), weights({Train().backbone!r}, 'imagenet').stat().st_size]))"
     )
     done = Buildah(tmp_path).start(image, ["python", "-c", script], {"HF_HUB_OFFLINE": "1"}, tmp_path)

@@ -4,14 +4,17 @@ import cv2
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file
 
-from anyray.cli.lungs import train_chest_check, train_lungs
+from anyray.cli.weights import prime, train_chest_check, train_lungs
 from anyray.config.crop import Crop
 from anyray.errors import AnyrayError
 from anyray.imaging.chest import ChestCheck
 from anyray.imaging.cropping import Cropper
 from anyray.imaging.levels import to_levels
 from anyray.learning.anatomy.examples import make_phantoms
+from anyray.learning.model import WEIGHTS
+from tests import models
 
 CHESTS = make_phantoms(8, seed=5)
 
@@ -79,3 +82,34 @@ def test_mistakes_are_named_before_training(folders, tmp_path, spoil, message):
 def test_an_existing_file_is_kept(folders):
     with pytest.raises(AnyrayError, match="already there"):
         train_lungs(*folders, folders[1] / "1.2.0.png")
+
+
+def test_a_primed_backbone_learns_and_can_be_started_from(tmp_path, capsys):
+    out = tmp_path / "primed.safetensors"
+    prime(out, "test_resnet", "random", size=64, steps=250, device="cpu")
+    assert float(re.search(r"is (\d\.\d+)", capsys.readouterr().out)[1]) > 0.65
+    settings = models.TRAIN.model_copy(update={"weights": str(out), "steps": 1, "learning_rate": 1e-9})
+    trained = load_file(models.train_models(tmp_path, settings=settings, seeds="0") / "seed-0" / WEIGHTS)
+    torch.testing.assert_close(trained["backbone.conv1.0.weight"], load_file(out)["conv1.0.weight"].float())
+
+
+def test_the_seed_decides_the_primed_weights(tmp_path):
+    for name, seed in (("a", 0), ("b", 0), ("c", 1)):
+        prime(tmp_path / name, "test_resnet", "random", size=64, steps=2, seed=seed, device="cpu")
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() != (tmp_path / "c").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"backbone": "resnett18"}, "Did you mean 'resnet18'"),
+        ({"backbone": "test_vit", "weights": "random", "size": 64}, "convolutional"),
+        ({"weights": "own.pth"}, "safetensors"),
+        ({"size": 8}, "crop.size"),
+        ({"device": "gpu"}, "must be auto"),
+    ],
+)
+def test_a_mistake_in_priming_leaves_no_file(tmp_path, options, message):
+    with pytest.raises(AnyrayError, match=message):
+        prime(tmp_path / "out", steps=1, **options)
+    assert not any(tmp_path.iterdir())

@@ -1,4 +1,4 @@
-"""`anyray train-lungs` and `anyray train-chest-check`."""
+"""The commands that make the shipped weights, or your own in their place."""
 
 from pathlib import Path
 from typing import Annotated
@@ -72,6 +72,30 @@ def train_chest_check(
         net.save(scratch)
     problems = ChestCheck(net).problems(chests[unseen])
     typer.echo(f"Wrote {out}. It accepts {problems.count('')} of {len(problems)} held-out chests.")
+
+
+def prime(
+    out: Out,
+    backbone: Annotated[str | None, typer.Option(help="By default, quick's train.backbone.")] = None,
+    weights: Annotated[str, typer.Option(help="As train.weights: where it starts from.")] = "imagenet",
+    size: Annotated[int | None, typer.Option(min=32, max=1024, help="By default, quick's crop.size.")] = None,
+    steps: Steps = 3000,
+    seed: Seed = 0,
+    device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+) -> None:
+    """Teach a backbone to find lesions in phantoms. To start from it, set train.weights in params.yaml."""
+    from anyray.learning import priming
+    from anyray.learning.devices import use_device
+    from anyray.studies import preset_params
+
+    _refuse_to_replace(out)
+    train = {"weights": weights} | ({"backbone": backbone} if backbone else {})
+    params = preset_params("quick", {"train": train, "crop": {"size": size} if size else {}})
+    with whole(out) as scratch:
+        scratch.touch()
+        primed, auc = priming.prime(params, steps, seed, use_device(device))
+        scratch.write_bytes(primed)
+    typer.echo(f"Wrote {out}. Its AUC on held-out phantoms, painted or not, is {auc:.3f}.")
 
 
 def _refuse_to_replace(out: Path) -> None:
