@@ -79,11 +79,14 @@ class DstLearner(Learner):
         self.settings = settings
         self.halves = encoder, classifier = split(network, settings.stride)  # a tuple: registered only once
         self.auxiliary = copy.deepcopy(classifier)
-        norms = [layer for layer in encoder.modules() if isinstance(layer, nn.BatchNorm2d | nn.GroupNorm)]
-        self.affine = [parameter for norm in norms for parameter in norm.parameters()]
+        self.norms = [each for each in encoder.modules() if isinstance(each, nn.BatchNorm2d | nn.GroupNorm)]
         stages = network.backbone.feature_info
         width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]
         self.attention = blank_linear(2 * width, width)
+
+    @property
+    def affine(self) -> list[nn.Parameter]:
+        return [parameter for norm in self.norms for parameter in norm.parameters()]
 
     def mix(self, own: Style, chance: Tensor) -> tuple[Style, Tensor]:
         """Eq. 7 and 8: the transferred style, and the share of it that is the partner's."""
