@@ -50,6 +50,27 @@ def test_the_users_own_start_is_never_replaced(tmp_path):
     assert primed_weights("resnet18", "imagenet") is None
 
 
+@pytest.mark.parametrize(
+    ("name", "train", "said"),
+    [
+        ("robust", {}, "ImageNet weights, primed on phantoms"),
+        ("robust", {"backbone": "resnet18"}, "ImageNet weights"),
+        ("robust", {"weights": "random"}, "random weights"),
+        ("xm", {}, "ImageNet weights"),
+    ],
+)
+def test_the_start_is_described_as_it_was_and_not_as_it_was_asked_for(name, train, said):
+    assert recipe_of("quick", name, **train).describe_start() == said
+
+
+def test_a_users_start_is_described_by_its_contents_and_not_its_name(tmp_path):
+    def said(name, contents):
+        (tmp_path / name).write_bytes(contents)
+        return recipe_of("quick", "robust", weights=str(tmp_path / name)).describe_start()
+
+    assert said("a.safetensors", b"1") == said("b.safetensors", b"1") != said("a.safetensors", b"2")
+
+
 @pytest.mark.parametrize("primed", [False, True])
 def test_preflight_says_when_no_primed_weights_fit(primed, tmp_path, capsys):
     variants = {"mine": Variant(normalisation="xm", train={"primed": primed})}

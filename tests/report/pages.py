@@ -47,6 +47,7 @@ def report(folder, table, skill=SKILL, seeds=3, synthetic=False, passed=True):
         slope=1,
         intercept=0,
         threshold=0.4,
+        started_from="ImageNet weights",
         augmentation="xm",
         objective="plain",
         train_on=train_on,

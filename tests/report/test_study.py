@@ -63,6 +63,7 @@ def test_it_holds_the_numbers_of_the_result_files(page, folder):
         assert f"{row.flip_rate:.1%} {row.auc:.3f}" in page.text
     for fact in ("No AUC on tiny", "lateral view: 4", "c0ffee" * 4, "not a medical device", "65 and over"):
         assert fact in page.text
+    assert "trained from ImageNet weights" in page.text
     assert page.tags.count("figure") == 3 + 3 + 6
     assert not re.search(r"\b(nan|None)\b|synthetic", page.text)
 

@@ -11,7 +11,7 @@ from anyray.files import read_json
 
 
 class Card(Settings):
-    format: Literal[1, 2] = 2  # 1 had no `by_cells`
+    format: Literal[1, 2] = 2  # 1 had no `by_cells` or `started_from`
     variant: str
     seed: int
 
@@ -24,6 +24,7 @@ class Card(Settings):
     intercept: float
     threshold: float  # a score at or above it is called abnormal
 
+    started_from: str | None = None
     augmentation: Choice
     objective: Choice
     train_on: str

@@ -9,6 +9,7 @@ from torch import Generator, Tensor
 
 from anyray.config.learning import Train, Variant
 from anyray.errors import AnyrayError
+from anyray.fingerprint import digest_weights
 from anyray.imaging.augmentations import AUGMENTATIONS, Augmentation
 from anyray.imaging.normalisations import NORMALISATIONS, Normalisation
 from anyray.learning.objectives import OBJECTIVES
@@ -45,8 +46,19 @@ class Recipe:
 
     def weights(self) -> Path | None:
         """The file to start from."""
-        given = self.train.backbone, self.train.weights
-        return (self.train.primed and primed_weights(*given)) or starting_weights(*given)
+        return self.primed_file() or starting_weights(self.train.backbone, self.train.weights)
+
+    def describe_start(self) -> str:
+        """For the model card. A user's file is known by its digest, since its path is private."""
+        if self.primed_file():
+            return "ImageNet weights, primed on phantoms"
+        named = {"imagenet": "ImageNet weights", "random": "random weights"}
+        return (
+            named.get(self.train.weights) or f"the file with digest {digest_weights(self.train.weights)[:12]}"
+        )
+
+    def primed_file(self) -> Path | None:
+        return primed_weights(self.train.backbone, self.train.weights) if self.train.primed else None
 
     def views(
         self, pixels: Tensor, masks: Tensor, labels: Tensor, count: int, generator: Generator

@@ -58,6 +58,7 @@ def train_seed(
         slope=slope,
         intercept=intercept,
         threshold=stats.threshold_at_sensitivity(labels, scores, settings.sensitivity),
+        started_from=recipe.describe_start(),
         augmentation=variant.augmentation.spelled_out(recipe.augmentation),
         objective=variant.objective.spelled_out(recipe.objective),
         train_on=crops.facts.train_on,

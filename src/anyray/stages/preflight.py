@@ -8,7 +8,7 @@ from anyray.files import write_json
 from anyray.imaging.cropping import Cropper
 from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
-from anyray.learning.starting import primed_weights, starting_weights
+from anyray.learning.starting import starting_weights
 from anyray.learning.sweep import conditions
 from anyray.terminal import console
 
@@ -20,7 +20,7 @@ def run(*, crop: Crop, variants: dict[str, Variant], train: Train, sweep: Sweep,
     network = Classifier(train.backbone, crop.size, weights=starting_weights(train.backbone, train.weights))
     for recipe in recipes:
         recipe.objective.learner(network)
-        if recipe.train.primed and not primed_weights(train.backbone, train.weights):
+        if recipe.train.primed and not recipe.primed_file():
             console.print(
                 f"Note: {recipe.name} starts from train.weights as they are. The primed weights are for the "
                 "default backbone from ImageNet, and `anyray prime` makes others."
