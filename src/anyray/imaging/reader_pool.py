@@ -84,6 +84,7 @@ class _Worker:
             return receive(self.process.stdout)
         finally:
             timer.cancel()
+            timer.join()
 
     def _give_up(self) -> None:
         self.timed_out = True
@@ -110,7 +111,7 @@ class _Pool:
                 worker = _Worker() if attempt else self._take()
                 try:
                     reading = worker.read(source, side)
-                except (EOFError, OSError):
+                except EOFError, OSError:
                     worker.stop()
                 else:
                     self.idle.append(worker)
