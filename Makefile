@@ -1,8 +1,9 @@
 # `make demo` and `make test` install what they need into .venv, from the lock file.
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 UV := $(BIN)/uv
-LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate --extra all --group dev
+LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version $(PYTHON_VERSION) --no-header --no-annotate --extra all --group dev
 
 .PHONY: demo test lint install lock benchmark demo-files
 
@@ -20,8 +21,8 @@ lint: install
 
 install: .venv/installed
 
-$(UV):
-	$(PYTHON) -m venv .venv
+$(UV): .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet $$(grep '^uv==' requirements/dev.txt)
 
 .venv/installed: requirements/dev.txt pyproject.toml | $(UV)

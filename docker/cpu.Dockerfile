@@ -1,6 +1,6 @@
 # Runs every stage on the processor, and the MLflow server of infra/.
-# BASE needs Python 3.11 or later, with venv.
-ARG BASE=python:3.11-slim-bookworm
+# BASE needs Python 3.14, with venv.
+ARG BASE=python:3.14-slim-bookworm
 
 FROM ${BASE} AS build
 # Where PyTorch without CUDA comes from. If empty, it is the default build, which is several GB larger.

@@ -1,6 +1,6 @@
 # Runs train, sweep and evaluate. PyTorch brings its own CUDA libraries, so the node needs only a driver.
-# BASE needs Python 3.11 or later, with venv.
-ARG BASE=python:3.11-slim-bookworm
+# BASE needs Python 3.14, with venv.
+ARG BASE=python:3.14-slim-bookworm
 
 FROM ${BASE} AS build
 # The timm backbones whose ImageNet weights go into the image, with spaces between them.

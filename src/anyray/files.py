@@ -51,7 +51,7 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def csv_text(table: "pd.DataFrame") -> str:
+def csv_text(table: pd.DataFrame) -> str:
     """A table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     import pandas as pd
 
@@ -65,6 +65,6 @@ def csv_text(table: "pd.DataFrame") -> str:
     return safe.to_csv(index=False, lineterminator="\n")
 
 
-def write_csv(path: Path, table: "pd.DataFrame") -> None:
+def write_csv(path: Path, table: pd.DataFrame) -> None:
     with whole(path) as scratch:
         scratch.write_text(csv_text(table), "utf-8", errors="backslashreplace")

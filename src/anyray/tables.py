@@ -159,7 +159,7 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
         sheets = [
             rows for name in visible if (rows := _cells(book.get_sheet_by_name(name, load_merged_cells=True)))
         ]
-    except (AnyrayError, KeyboardInterrupt):
+    except AnyrayError, KeyboardInterrupt:
         raise
     except BaseException:  # a panic in calamine's Rust is no Exception
         raise AnyrayError(

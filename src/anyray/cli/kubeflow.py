@@ -27,7 +27,7 @@ class _Study:
     revision: Annotated[str, Option(metavar="REV", help="Its branch, tag or commit.")] = ""
     no_gpu: Annotated[bool, Option("--no-gpu", help="Run every task in the CPU image.")] = False
 
-    def planned(self, *, local: bool = False) -> "Params":
+    def planned(self, *, local: bool = False) -> Params:
         from anyray.config import load_params
         from anyray.config.kubeflow import Data
         from anyray.ops.kubeflow.plan import plan, without_gpu
@@ -45,7 +45,7 @@ class _OnCluster(_Study):
         Path | None, Option(metavar="FILE", help="Holds a bearer token. Or set ANYRAY_KUBEFLOW_TOKEN.")
     ] = None
 
-    def cluster(self) -> AbstractContextManager["Cluster"]:
+    def cluster(self) -> AbstractContextManager[Cluster]:
         from anyray.ops.kubeflow.client import cluster
         from anyray.ops.kubeflow.plan import changed
 

@@ -40,7 +40,7 @@ def rollback(
     typer.echo(f"Version {withdrawn} of {registry.name} was rolled back. Version {champion} is the champion.")
 
 
-def _own_name(study: Path, client: "MlflowClient") -> str:
+def _own_name(study: Path, client: MlflowClient) -> str:
     """A study that ran only on a cluster has no images here to say whether it is synthetic."""
     from anyray.config import load_params
     from anyray.ops.registry import Registry

@@ -26,7 +26,7 @@ def read_tasks(text: str) -> pd.DataFrame:
         raise AnyrayError(
             f"The label table is not valid JSON: line {error.lineno}, column {error.colno}."
         ) from None
-    except (AttributeError, KeyError, TypeError, RecursionError):
+    except AttributeError, KeyError, TypeError, RecursionError:
         raise AnyrayError(
             "The label table is JSON, but not a list of tasks as Label Studio exports."
         ) from None

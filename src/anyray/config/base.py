@@ -2,13 +2,12 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from anyray.errors import AnyrayError
 
-T = TypeVar("T")
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
 
@@ -68,7 +67,7 @@ class Choice(Settings):
     def _from_name(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
 
-    def build(self, kinds: Mapping[str, type[T]], where: str) -> T:
+    def build[T](self, kinds: Mapping[str, type[T]], where: str) -> T:
         """The alternative itself. `where` is its key in params.yaml, for error messages."""
         if self.name not in kinds:
             raise AnyrayError(f"params.yaml: {where}: there is no {self.name!r}. {suggest(self.name, kinds)}")

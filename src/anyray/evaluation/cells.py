@@ -13,7 +13,7 @@ _BLANKS = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
 _THOUSANDS = r"[-+]?[1-9]\d{0,2},\d{3}"
 
 
-def refuse(cells: "pd.Series[str]", wrong: "pd.Series[bool]", why: str) -> None:
+def refuse(cells: pd.Series[str], wrong: pd.Series[bool], why: str) -> None:
     """Raise for the first wrong cell, if there is one. The index holds the table's row numbers."""
     if wrong.any():
         row, others = wrong.idxmax(), int(wrong.sum()) - 1
@@ -22,7 +22,7 @@ def refuse(cells: "pd.Series[str]", wrong: "pd.Series[bool]", why: str) -> None:
         raise AnyrayError(f"Row {row}{more}: column {cells.name!r} is {value}. {why}")
 
 
-def to_labels(cells: "pd.Series[str]", positive: str | None) -> "pd.Series[int]":
+def to_labels(cells: pd.Series[str], positive: str | None) -> pd.Series[int]:
     refuse(cells, cells == "", "Every case needs a label.")
     spelled = cells.map({cell: words.word(cell) for cell in cells.unique()})
     if positive is None:
@@ -39,25 +39,25 @@ def to_labels(cells: "pd.Series[str]", positive: str | None) -> "pd.Series[int]"
     return abnormal.astype(int)
 
 
-def to_machines(cells: "pd.Series[str]") -> "pd.Series[str]":
+def to_machines(cells: pd.Series[str]) -> pd.Series[str]:
     """Spellings of one machine merge, as they do in a study."""
     names = spellings(cells)
     return cells.map({cell: names.get(machine_key(cell), cell) for cell in cells.unique()})
 
 
-def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
+def _numbers(cells: pd.Series[str]) -> pd.Series[float]:
     """NaN where a cell is no number. Decimal commas, percent signs and typeset minus signs are read."""
     text = cells.str.replace("\N{MINUS SIGN}", "-").str.replace(",", ".").str.removesuffix("%").str.strip()
     valid = text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
     return text.where(valid).astype(float) / np.where(cells.str.endswith("%"), 100, 1)
 
 
-def holds_numbers(cells: "pd.Series[str]") -> bool:
+def holds_numbers(cells: pd.Series[str]) -> bool:
     """True of a column of scores even if a few are mistyped, so that it is refused and not passed over."""
     return bool(2 * _numbers(cells).notna().sum() > (~cells.str.casefold().isin(_BLANKS)).sum())
 
 
-def to_scores(cells: "pd.Series[str]") -> "pd.Series[float]":
+def to_scores(cells: pd.Series[str]) -> pd.Series[float]:
     numbers = _numbers(cells)
     refuse(cells, ~np.isfinite(numbers), "Every model needs a score, as a plain number, for every case.")
     if (commas := cells.str.contains(",", regex=False)).equals(cells.str.fullmatch(_THOUSANDS)):

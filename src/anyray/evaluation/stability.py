@@ -58,6 +58,6 @@ def stability_table(sweeps: pd.DataFrame, settings: Evaluate) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def machine_flip_rates(stability: pd.DataFrame) -> "pd.Series[float]":
+def machine_flip_rates(stability: pd.DataFrame) -> pd.Series[float]:
     """Each variant's mean flip rate over the simulated machines. Empty if the sweep had none."""
     return stability[stability["effect"] == "machine"].groupby("variant", sort=False)["flip_rate"].mean()

@@ -18,7 +18,7 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
 def _walk(path: Path, above: frozenset[Path]) -> Iterator[Path]:
     try:
         entries = sorted(path.iterdir(), key=lambda entry: entry.name)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         yield path
         return
     if (folder := path.resolve()) not in above:

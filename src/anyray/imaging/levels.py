@@ -17,7 +17,7 @@ def to_batch(levels: NDArray[np.uint16], device: torch.device | str = "cpu") -> 
 
 
 def read_crops(
-    crops: "ImageSet", rows: "Rows", device: torch.device | str = "cpu"
+    crops: ImageSet, rows: Rows, device: torch.device | str = "cpu"
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """Their pixels, and their lung masks in the same shape."""
     masks = torch.from_numpy(crops.read("masks", rows)).to(device, non_blocking=True).unsqueeze(1)

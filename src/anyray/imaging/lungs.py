@@ -24,7 +24,7 @@ class Lungs:
     box: tuple[int, int, int, int]  # left, top, right, bottom: `pixels[top:bottom, left:right]`
 
 
-def find_lungs(image: "Image", segmenter: str | None = None) -> Lungs:
+def find_lungs(image: Image, segmenter: str | None = None) -> Lungs:
     """Both lungs and the tight box around them, for an upright frontal chest.
 
     `segmenter` names weights from `anyray train-lungs`. Where no lung is found, the box is the whole image.

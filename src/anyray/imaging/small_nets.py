@@ -106,7 +106,7 @@ class SmallNet(nn.Module):
                     return cls._holding({name: stored.get_tensor(name) for name in stored.keys()})  # noqa: SIM118
         except FileNotFoundError:
             raise AnyrayError(f"There is no file {path}.") from None
-        except (OSError, RuntimeError, safetensors.SafetensorError):
+        except OSError, RuntimeError, safetensors.SafetensorError:
             pass
         raise AnyrayError(f"{path} is damaged, or is not a {cls.file} that this version of anyray wrote.")
 

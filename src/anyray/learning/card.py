@@ -42,11 +42,11 @@ class Card(Settings):
             if stored["format"] > 2:
                 raise AnyrayError(f"The model in {folder} needs a newer anyray.")
             return cls.model_validate(stored)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             raise AnyrayError(
                 f"{folder} is not a model. A study keeps them in models/VARIANT/seed-N."
             ) from None
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise AnyrayError(f"The model.json in {folder} is damaged.") from None
 
     def write(self, folder: Path) -> None:

@@ -47,7 +47,7 @@ def read_checkpoint(path: Path, stepper: Stepper) -> State:
             for key in file.keys():  # noqa: SIM118
                 group, name = key.split("/")
                 groups[group][name] = file.get_tensor(key).clone()
-    except (FileNotFoundError, SafetensorError):
+    except FileNotFoundError, SafetensorError:
         return State()
     stepper.learner.load_state_dict(groups["learner"])
     stepper.scaler.load_state_dict(scaler)

@@ -51,7 +51,7 @@ class Model:
             network.judge_by_cells()
         try:
             network.load_state_dict(load_file(folder / WEIGHTS))
-        except (FileNotFoundError, SafetensorError, RuntimeError):
+        except FileNotFoundError, SafetensorError, RuntimeError:
             raise AnyrayError(f"The {WEIGHTS} in {folder} is missing or damaged.") from None
         folded = fold_batch_norm(network.to(find_device(str(device))).requires_grad_(False), card.crop.size)
         return cls(card, folded, ChestCheck.load(folder), Cropper.load(card.crop, folder))
@@ -77,7 +77,7 @@ class Model:
 
         scores, problems = np.full(len(sources), np.nan), np.full(len(sources), "", dtype=object)
         readings = enumerate(read_frames(sources, self.card.frame))
-        while batch := list(itertools.islice(readings, batch_for(self.card.crop.size, self.device))):
+        for batch in itertools.batched(readings, batch_for(self.card.crop.size, self.device), strict=False):
             for row, reading in batch:
                 problems[row] = reading.problem
             if frames := {row: r.frame for row, r in batch if r.frame is not None and not r.problem}:

@@ -33,7 +33,7 @@ _SETTINGS_LOCK = threading.RLock()
 
 @dataclass(frozen=True)
 class Connection:
-    client: "MlflowClient"
+    client: MlflowClient
     artifact_root: str | None  # None where the server decides
 
 

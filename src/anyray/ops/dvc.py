@@ -91,7 +91,7 @@ def repro(study: Path, force: str | None = None) -> bool:
                     output.remove()
             with _stages_forked() if forks.SUPPORTED else contextlib.nullcontext():
                 return any(stage.name not in _LOOKOUTS for stage in repo.reproduce())
-    except (Timeout, LockError):
+    except Timeout, LockError:
         raise AnyrayError("This study is running already. Wait for that run to end.") from None
     except KeyboardInterrupt:
         raise AnyrayError("The run was stopped. Finished stages are kept: run again to go on.") from None

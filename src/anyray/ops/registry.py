@@ -42,7 +42,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Registry:
-    client: "MlflowClient"
+    client: MlflowClient
     name: str
 
     def exists(self) -> bool:
@@ -52,7 +52,7 @@ class Registry:
         found = self.client.search_registered_models(f"name = '{self.name}'")
         return any(each.name == self.name for each in found)
 
-    def versions(self) -> dict[str, "ModelVersion"]:
+    def versions(self) -> dict[str, ModelVersion]:
         """By number, oldest first."""
         found = self.client.search_model_versions(f"name = '{self.name}'")
         return {str(each.version): each for each in sorted(found, key=lambda each: int(each.version))}
@@ -61,7 +61,7 @@ class Registry:
         number = self.client.get_registered_model(self.name).aliases.get(alias)
         return None if number is None else str(number)
 
-    def register(self, folder: Path, exposure: Exposure, run: "Run") -> str:
+    def register(self, folder: Path, exposure: Exposure, run: Run) -> str:
         """The number of the version with this content. Its files are in place before the version exists."""
         if not self.exists():
             with tolerating("RESOURCE_ALREADY_EXISTS"):
@@ -164,7 +164,7 @@ class Registry:
         return turn(self.client, self.name)
 
 
-def _line(version: "ModelVersion") -> list[str]:
+def _line(version: ModelVersion) -> list[str]:
     return json.loads(version.tags.get(PREDECESSORS, "[]"))
 
 

@@ -71,7 +71,7 @@ def log_study(
     return Receipt(experiment=experiment, key=key, run_id=run.info.run_id)
 
 
-def parent_run(connection: Connection, run_json: Path) -> "Run":
+def parent_run(connection: Connection, run_json: Path) -> Run:
     """The study's run. A server that lacks it gets an empty one, which the track stage can fill later."""
     receipt = Receipt.model_validate_json(run_json.read_bytes())
     run = _run(
@@ -109,7 +109,7 @@ def _experiment(connection: Connection, name: str) -> str:
     return experiment.experiment_id
 
 
-def _run(client: "MlflowClient", experiment: str, key: str, name: str, parent: str | None = None) -> "Run":
+def _run(client: MlflowClient, experiment: str, key: str, name: str, parent: str | None = None) -> Run:
     """Find or make the run. A race, or a retry after a lost reply, can make two: the older one stays."""
     query = f"tags.`{KEY}` = '{key}'" + (f" and tags.`mlflow.parentRunId` = '{parent}'" if parent else "")
     if not (runs := client.search_runs([experiment], query)):
@@ -122,7 +122,7 @@ def _run(client: "MlflowClient", experiment: str, key: str, name: str, parent: s
     return first
 
 
-def _fill(client: "MlflowClient", run: "Run", record: Record) -> None:
+def _fill(client: MlflowClient, run: Run, record: Record) -> None:
     from mlflow.entities import Metric, Param, RunTag
 
     # MLflow drops a point that it already has, if the time is the same too.
@@ -137,7 +137,7 @@ def _fill(client: "MlflowClient", run: "Run", record: Record) -> None:
     )
 
 
-def _upload(client: "MlflowClient", run: "Run", files: Mapping[str, Path]) -> None:
+def _upload(client: MlflowClient, run: Run, files: Mapping[str, Path]) -> None:
     with TemporaryDirectory() as scratch:
         for name, path in files.items():
             shutil.copyfile(path, Path(scratch, name))

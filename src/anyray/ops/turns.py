@@ -17,7 +17,7 @@ LEASE = 60.0  # seconds. A turn is a few small calls, so a claim that outlasts t
 
 
 @contextmanager
-def turn(client: "MlflowClient", name: str) -> Iterator[None]:
+def turn(client: MlflowClient, name: str) -> Iterator[None]:
     """Tag the model with a claim, and go ahead only if no other is there.
 
     Each side writes before it reads, so of two at once, at least one sees the other and steps back.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 DIGEST = "model_digest"
 
 
-def upload(client: "MlflowClient", run: "Run", folder: Path, exposure: Exposure) -> str:
+def upload(client: MlflowClient, run: Run, folder: Path, exposure: Exposure) -> str:
     """Store the files with the run, and return the model's address."""
     place = f"registered/{model_digest(folder)[:16]}"
     with TemporaryDirectory() as scratch:
@@ -30,7 +30,7 @@ def upload(client: "MlflowClient", run: "Run", folder: Path, exposure: Exposure)
 
 
 @contextmanager
-def model_folder(client: "MlflowClient", version: "ModelVersion") -> Iterator[Path]:
+def model_folder(client: MlflowClient, version: ModelVersion) -> Iterator[Path]:
     """A checked, temporary copy of the version's JSON and safetensors. Its code is not even fetched."""
     with _download(client, version, f"model/{WEIGHTS}") as folder:
         try:
@@ -44,13 +44,13 @@ def model_folder(client: "MlflowClient", version: "ModelVersion") -> Iterator[Pa
         yield folder
 
 
-def check_files(client: "MlflowClient", version: "ModelVersion") -> None:
+def check_files(client: MlflowClient, version: ModelVersion) -> None:
     """Raise unless the version can still be loaded, so that no alias ever moves to one that can't."""
     with model_folder(client, version):
         pass
 
 
-def read_exposure(client: "MlflowClient", version: "ModelVersion") -> Exposure:
+def read_exposure(client: MlflowClient, version: ModelVersion) -> Exposure:
     with _download(client, version, "exposure.json") as path:
         try:
             return Exposure.model_validate_json(path.read_bytes())
@@ -61,7 +61,7 @@ def read_exposure(client: "MlflowClient", version: "ModelVersion") -> Exposure:
 
 
 @contextmanager
-def _download(client: "MlflowClient", version: "ModelVersion", path: str) -> Iterator[Path]:
+def _download(client: MlflowClient, version: ModelVersion, path: str) -> Iterator[Path]:
     from mlflow.artifacts import download_artifacts, list_artifacts
 
     if DIGEST not in version.tags:

@@ -88,9 +88,7 @@ def flip_gate(sweep: pd.DataFrame, rules: Promote) -> Gate:
     return Gate(name="flip rate", passed=bool(rate <= rules.max_flip_rate), detail=detail)
 
 
-def comparison_gates(
-    scores: pd.DataFrame, theirs: "pd.Series[float]", who: str, rules: Promote
-) -> list[Gate]:
+def comparison_gates(scores: pd.DataFrame, theirs: pd.Series[float], who: str, rules: Promote) -> list[Gate]:
     """Non-inferiority on each machine. `theirs` holds the rival's scores, for the images that count."""
     paired = scores.assign(theirs=scores.image.map(theirs)).dropna(subset="theirs")
     gates = []

@@ -57,7 +57,7 @@ def _heated(frame: NDArray[np.uint16], model: Model) -> str | None:
         heat = heatmap(model, frame)
     except AnyrayError:  # a backbone with no heatmaps still gets its gallery
         return None
-    return _jpeg(overlay(frame / WHITE, heat / max(heat.max(), 1e-12)))
+    return _jpeg(overlay(frame / WHITE, heat / heat.max(initial=1e-12)))
 
 
 def _samples(

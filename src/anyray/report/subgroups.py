@@ -18,7 +18,7 @@ _AGE_EDGES = (0, 18, 40, 65, np.inf)
 _AGE_BANDS = ("Under 18", "18 to 39", "40 to 64", "65 and over")
 
 
-def _groups(cases: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
+def _groups(cases: pd.DataFrame) -> dict[str, pd.Series[Any]]:
     return {
         "Sex": pd.Series(pd.Categorical(cases["sex"].map({"F": "Female", "M": "Male"}))),
         "Age": pd.cut(cases["age"].astype(float), _AGE_EDGES, right=False, labels=_AGE_BANDS),

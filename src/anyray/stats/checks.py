@@ -16,7 +16,7 @@ class StatsError(AnyrayError, ValueError):
 def as_numbers(values: ArrayLike, what: str) -> Floats:
     try:
         numbers = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise StatsError(f"The {what} must be numbers, in rows of equal length.") from None
     if bad := numbers.size - np.count_nonzero(np.isfinite(numbers)):
         raise StatsError(f"{bad} of the {what} are NaN or infinite. Leave those out first.")

@@ -1,7 +1,7 @@
 """A made-up hospital's export: phantoms as DICOM files from four machines, and their label table."""
 
 import csv
-from collections.abc import Callable
+from collections.abc import Buffer, Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -123,7 +123,7 @@ def _add_pixels(dataset: Dataset, pixels: Layer, unit: _Unit) -> None:
     dataset.SamplesPerPixel, dataset.PixelRepresentation = 1, 0
     dataset.PhotometricInterpretation = unit.photometric
     dataset.BitsAllocated, dataset.BitsStored, dataset.HighBit = 16, unit.bits, unit.bits - 1
-    encoders: dict[str, Callable[[NDArray[np.uint16]], bytes | bytearray]] = {
+    encoders: dict[str, Callable[[NDArray[np.uint16]], Buffer]] = {
         uid.JPEGLSLossless: imagecodecs.jpegls_encode,
         uid.JPEGLosslessSV1: partial(
             imagecodecs.jpeg8_encode, lossless=True, predictor=1, bitspersample=unit.bits

@@ -12,7 +12,7 @@ def lesions(canvas: Canvas, dome: float) -> Layer:
     aerated = np.ones((canvas.side, canvas.side), np.float32)
     for kind in rng.choice(3, size=rng.integers(1, 4), p=[0.5, 0.3, 0.2]):
         finding = (_consolidation, _nodules, _effusion)[kind]
-        aerated *= 1 - finding(canvas, dome, side=rng.choice([-1, 1])).clip(0, 1)
+        aerated *= 1 - finding(canvas, dome, side=int(rng.choice([-1, 1]))).clip(0, 1)
     return rng.uniform(0.45, 1) * (1 - aerated)
 
 

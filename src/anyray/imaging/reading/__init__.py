@@ -29,7 +29,7 @@ def read(source: str | os.PathLike[str] | bytes) -> Image:
     _screen(data[:_SNIFFED_BYTES], len(data))
     try:
         return Image.of(*(read_dicom(data) if is_dicom(data) else read_raster(data)))
-    except (UnusableImage, MemoryError):
+    except UnusableImage, MemoryError:
         raise
     except Exception:  # the parsers raise every kind, and their messages quote the file
         raise UnusableImage(Problem.CORRUPT) from None
@@ -49,7 +49,7 @@ def _load(path: Path) -> bytes:
             return file.readall()
     except FileNotFoundError:
         raise UnusableImage(Problem.MISSING) from None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UnusableImage(Problem.UNREADABLE) from None
 
 

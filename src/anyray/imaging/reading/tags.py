@@ -51,7 +51,7 @@ def text(dataset: Dataset, keyword: str) -> str:
 def numbers(dataset: Dataset, keyword: str) -> list[float]:
     try:
         found = [float(value) for value in values(dataset, keyword)]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return []
     return found if all(map(math.isfinite, found)) else []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -12,7 +12,6 @@ from anyray.imaging.small_nets import SmallNet
 from anyray.terminal import progress
 
 SIDE = 128  # of the images that are kept in memory
-Net = TypeVar("Net", bound=SmallNet)
 
 
 class Chests(NamedTuple):
@@ -43,7 +42,7 @@ def predict(net: SmallNet, inputs: Tensor) -> Tensor:
         return net(inputs).float()
 
 
-def fit(kind: type[Net], loss_at: Callable[[Net, int], Tensor], steps: int, what: str) -> Net:
+def fit[Net: SmallNet](kind: type[Net], loss_at: Callable[[Net, int], Tensor], steps: int, what: str) -> Net:
     """AdamW with a short warm-up and a linear decay. `loss_at` takes the network and the step."""
     net = kind(trainable=True).to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), 5e-3, weight_decay=0.05, fused=True)
