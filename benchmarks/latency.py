@@ -35,8 +35,7 @@ def command(*words: object) -> Callable[[], object]:
     return partial(subprocess.run, [str(word) for word in words], check=True, capture_output=True)
 
 
-def training_step(study: Path, name: str) -> tuple[float, int]:
-    """Seconds for a step on one core, augmentation included, and the number of steps."""
+def training(study: Path, name: str) -> Training:
     params, device = load_params(study / "params.yaml"), use_device("cpu")
     recipe = Recipe.resolve(name, params.variants[name], params.train)
     crops, normalised = (
@@ -44,17 +43,15 @@ def training_step(study: Path, name: str) -> tuple[float, int]:
         ImageSet.open(study / "work/normalised" / name),
     )
     task = ChestTask(crops, normalised, np.arange(len(crops)) < 8, recipe, 0, device)
-    steps = iter(
-        Training(
-            Classifier(params.train.backbone, params.crop.size),
-            recipe.objective,
-            task,
-            recipe.train,
-            0,
-            device,
-        )
-    )
-    return seconds(partial(next, steps), 30), recipe.train.steps
+    network = Classifier(params.train.backbone, params.crop.size)
+    return Training(network, recipe.objective, task, recipe.train, 0, device)
+
+
+def step_seconds(trainings: list[Training]) -> np.ndarray:
+    """Each one's mean step on one core, augmentation included. They take turns, as a host's speed drifts."""
+    steps = [partial(next, iter(each)) for each in trainings]
+    turns = [[timeit.timeit(step, number=1) for step in steps] for _ in range(43)]
+    return np.mean(turns[3:], axis=0)
 
 
 def importing(*modules: str) -> float:
@@ -87,9 +84,11 @@ def main() -> None:
         predict = partial(anyray.load(study / "models/xm/seed-0").predict, Path(scratch, "images"))
         assert predict()["score"].notna().all()
         print(f"predict, one 2,000 px DICOM: {1e3 * seconds(predict, 21):.0f} ms")
-    steps = {name: training_step(study, name) for name in ("xm", "dst", "robust")}
-    for name, (step, count) in steps.items():
-        print(f"{name}: {1e3 * step:.0f} ms a step, {step * count / np.prod(steps['xm']):.2f}x xm's training")
+    trainings = {name: training(study, name) for name in ("xm", "dst", "robust")}
+    steps = step_seconds(list(trainings.values()))
+    totals = steps * [each.settings.steps for each in trainings.values()]
+    for name, step, ratio in zip(trainings, steps, totals / totals[0], strict=True):
+        print(f"{name}: {1e3 * step:.0f} ms a step, {ratio:.2f}x xm's training")
 
 
 if __name__ == "__main__":
