@@ -7,7 +7,6 @@ from pathlib import Path
 
 import kornia
 import torch
-from monai import transforms
 from torch import Tensor
 
 from anyray.imaging.augmentations import Xm
@@ -16,6 +15,7 @@ from anyray.learning.devices import use_device
 from benchmarks import peers
 from benchmarks.harness import Row, close, main, race
 from benchmarks.inputs import phantom_crops
+from benchmarks.monai_parts import transforms
 
 
 def with_kornia(x: Tensor) -> Tensor:

@@ -9,12 +9,12 @@ import numpy as np
 import timm
 import torch
 import torch.nn.functional as F
-from monai.data import CacheDataset, DataLoader
 from sklearn.metrics import roc_auc_score
 from torch import Tensor, nn
 from torchvision.transforms import InterpolationMode, v2
 
 from anyray.config.learning import Train
+from benchmarks.monai_parts import CacheDataset, DataLoader
 
 Transform = Callable[[Tensor], Tensor]
 

@@ -52,7 +52,7 @@ def with_pydicom(path: Path, plugin: str) -> np.ndarray:
 
 @cache
 def monai_pipeline() -> Callable:
-    from monai import transforms
+    from benchmarks.monai_parts import transforms
 
     return transforms.Compose(
         [

@@ -11,8 +11,6 @@ import numpy as np
 import pandas as pd
 import torch
 from MLstatkit import Delong_test
-from monai import transforms
-from monai.data import CacheDataset
 from sklearn.metrics import roc_auc_score
 
 from anyray.cohort.splits import bucket, is_sealed, is_validation
@@ -20,6 +18,7 @@ from anyray.config import load_params
 from anyray.imaging.cropping import Cropper
 from anyray.imaging.machines import PROFILES
 from benchmarks import peers
+from benchmarks.monai_parts import CacheDataset, transforms
 
 
 def main(study: Path, out: Path) -> None:
