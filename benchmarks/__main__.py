@@ -9,7 +9,7 @@ from benchmarks.harness import Row, main
 
 
 def rows(scratch: Path, small: bool) -> Iterator[Row]:
-    """Time anyray beside its peers. It takes about 40 minutes on two cores, which should be idle."""
+    """Time anyray beside its peers. It takes about 45 minutes on two cores, which should be idle."""
     for module in (reading, augmentation, training, gpu, delong, study):
         yield from module.rows(Path(tempfile.mkdtemp(dir=scratch)), small)
 
