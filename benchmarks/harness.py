@@ -19,6 +19,20 @@ class Row:
     agreement: str  # how close the answers were
 
 
+def take_turns(
+    contenders: Mapping[str, Callable[[], Any]], repeats: int, warm_ups: int
+) -> tuple[dict[str, list[float]], dict[str, Any]]:
+    """Each one's times once warm, and its last answer. In turns, so that a noisy spell hits all alike."""
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    answers = {}
+    for _ in range(warm_ups + repeats):
+        for name, work in contenders.items():
+            start = time.perf_counter()
+            answers[name] = work()
+            times[name].append(time.perf_counter() - start)
+    return {name: taken[warm_ups:] for name, taken in times.items()}, answers
+
+
 def race(
     job: str,
     ours: Callable[[], Any],
@@ -28,19 +42,12 @@ def race(
     repeats: int = 3,
     warm_up: bool = True,
 ) -> Row:
-    """The median time of each contender, taking turns so that a noisy spell hits all alike.
+    """The median time of each contender.
 
     `agree(our answer, a peer's answer)` says in a few words how close they are, and raises if they differ.
     """
-    contenders = {"": ours, **peers}
-    times: dict[str, list[float]] = {name: [] for name in contenders}
-    answers = {}
-    for _ in range(warm_up + repeats):
-        for name, work in contenders.items():
-            start = time.perf_counter()
-            answers[name] = work()
-            times[name].append(time.perf_counter() - start)
-    medians = {name: statistics.median(taken[-repeats:]) for name, taken in times.items()}
+    times, answers = take_turns({"": ours, **peers}, repeats, int(warm_up))
+    medians = {name: statistics.median(taken) for name, taken in times.items()}
     agreements = {name: agree(answers[""], answers[name]) for name in peers}
     mine = medians.pop("")
     return Row(job, mine, medians, target, agreements[min(medians, key=medians.__getitem__)])

@@ -22,6 +22,7 @@ from anyray.learning.loop import Training
 from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
 from anyray.store import ImageSet
+from benchmarks.harness import take_turns
 
 ANYRAY = Path(sys.executable).with_name("anyray")
 
@@ -36,6 +37,7 @@ def command(*words: object) -> Callable[[], object]:
 
 
 def training(study: Path, name: str) -> Training:
+    """On one core. Its steps include the augmentation."""
     params, device = load_params(study / "params.yaml"), use_device("cpu")
     recipe = Recipe.resolve(name, params.variants[name], params.train)
     crops, normalised = (
@@ -45,13 +47,6 @@ def training(study: Path, name: str) -> Training:
     task = ChestTask(crops, normalised, np.arange(len(crops)) < 8, recipe, 0, device)
     network = Classifier(params.train.backbone, params.crop.size)
     return Training(network, recipe.objective, task, recipe.train, 0, device)
-
-
-def step_seconds(trainings: list[Training]) -> np.ndarray:
-    """Each one's mean step on one core, augmentation included. They take turns, as a host's speed drifts."""
-    steps = [partial(next, iter(each)) for each in trainings]
-    turns = [[timeit.timeit(step, number=1) for step in steps] for _ in range(43)]
-    return np.mean(turns[3:], axis=0)
 
 
 def importing(*modules: str) -> float:
@@ -85,10 +80,12 @@ def main() -> None:
         assert predict()["score"].notna().all()
         print(f"predict, one 2,000 px DICOM: {1e3 * seconds(predict, 21):.0f} ms")
     trainings = {name: training(study, name) for name in ("xm", "dst", "robust")}
-    steps = step_seconds(list(trainings.values()))
-    totals = steps * [each.settings.steps for each in trainings.values()]
-    for name, step, ratio in zip(trainings, steps, totals / totals[0], strict=True):
-        print(f"{name}: {1e3 * step:.0f} ms a step, {ratio:.2f}x xm's training")
+    steps = {name: partial(next, iter(each)) for name, each in trainings.items()}
+    times, _ = take_turns(steps, repeats=40, warm_ups=3)
+    means = {name: statistics.mean(taken) for name, taken in times.items()}
+    totals = {name: means[name] * each.settings.steps for name, each in trainings.items()}
+    for name, step in means.items():
+        print(f"{name}: {1e3 * step:.0f} ms a step, {totals[name] / totals['xm']:.2f}x xm's training")
 
 
 if __name__ == "__main__":
