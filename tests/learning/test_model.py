@@ -16,7 +16,7 @@ from anyray.config.learning import Sweep, Variant
 from anyray.learning import sweep
 from anyray.learning.calibration import fit_platt
 from anyray.learning.card import find_models
-from anyray.learning.heatmaps import heatmap
+from anyray.learning.heatmaps import heatmap, overlay
 from anyray.learning.model import WEIGHTS, Model
 from anyray.learning.scoring import score_crops
 from anyray.store import ImageSet
@@ -56,6 +56,29 @@ def test_predict_keeps_the_order_and_goes_on_after_a_bad_file(model, images, tmp
     assert table["abnormal"][0] == (table["score"][0] >= model.threshold)
     assert model.predict(tmp_path / "d.png")["score"][0] == pytest.approx(table["score"][0], abs=1e-4)
     assert model.predict([]).empty
+
+
+def test_batches_scored_side_by_side_give_the_same_table(model, images, tmp_path, monkeypatch):
+    for row, pixels in enumerate(images.read("frames", slice(11))):
+        Image.fromarray(pixels[::-1] if row % 4 == 1 else pixels).save(tmp_path / f"{row:02}.png")
+    (tmp_path / "05.dcm").write_bytes(b"rubbish")
+    monkeypatch.setattr("anyray.learning.model.batch_for", lambda size, device: 2)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 1)
+    tables = []
+    for cores in "13":
+        monkeypatch.setenv("ANYRAY_CORES", cores)
+        tables.append(model.predict(tmp_path))
+    pd.testing.assert_frame_equal(*tables)
+    assert tables[0]["score"].nunique() == 8
+
+
+def test_an_overlay_is_red_at_the_peak_and_leaves_cold_parts_as_they_were():
+    pixels = np.tile(np.linspace(0, 1, 256), (40, 1))
+    heat = np.zeros((8, 8), np.float32)
+    heat[:, :2] = 1
+    drawn = overlay(pixels, heat)
+    np.testing.assert_array_equal(drawn[20, 128:], np.repeat(np.arange(128, 256)[:, None], 3, 1))
+    np.testing.assert_allclose(drawn[20, 0], 0.55 * np.array([122, 4, 3]), atol=1)  # the top of Turbo
 
 
 def test_the_threshold_reaches_its_sensitivity_on_the_seeds_validation_images(model, images):

@@ -91,6 +91,7 @@ def _leave(status: int) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # importing PyTorch makes many objects and frees none
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # on a busy host, spinning threads starve each other
     status = 1
     atexit.register(lambda: _leave(status))  # runs after the libraries' own handlers, which are added later
     try:

@@ -19,12 +19,14 @@ def predict(
     """Score chest x-rays. A file that can't be scored gets a problem instead."""
     from anyray.errors import AnyrayError
     from anyray.files import csv_text, write_csv
+    from anyray.learning.devices import use_device
     from anyray.learning.heatmaps import require_convolutions, write_heatmaps
     from anyray.loading import load
     from anyray.terminal import console
 
     if out and out.exists() and out.suffix.lower() != ".csv":
         raise AnyrayError(f"--out would overwrite {out}, which is no .csv file.")
+    use_device("cpu")
     loaded = load(model)
     if loaded.card.synthetic:
         console.print("This model learnt from synthetic phantoms. Its scores say nothing about patients.")

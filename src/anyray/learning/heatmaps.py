@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import cv2
+import imagecodecs
 import numpy as np
 import pandas as pd
 import torch
 from numpy.typing import NDArray
-from PIL import Image as Picture
 from torch import Tensor
 
+from anyray.cores import thread_map
 from anyray.files import whole
 from anyray.imaging.reading import read
 from anyray.learning.model import Model
@@ -50,9 +51,11 @@ def heatmap(model: Model, frame: NDArray[np.uint16]) -> NDArray[np.float32]:
 def overlay(pixels: NDArray[np.floating], heat: NDArray[np.float32]) -> NDArray[np.uint8]:
     """An RGB picture, of the size of `pixels`, with the heat drawn over it."""
     stretched = cv2.resize(heat, pixels.shape[::-1])
-    colours = cv2.applyColorMap((stretched * 255).astype(np.uint8), cv2.COLORMAP_TURBO)[..., ::-1]
-    opacity = 0.55 * np.minimum(2 * stretched, 1)[..., None]
-    return ((1 - opacity) * 255 * pixels[..., None] + opacity * colours).astype(np.uint8)
+    colours = cv2.applyColorMap(cv2.convertScaleAbs(stretched, alpha=255), cv2.COLORMAP_TURBO)
+    grey = cv2.cvtColor(cv2.convertScaleAbs(pixels, alpha=255), cv2.COLOR_GRAY2BGR)
+    opacity = 0.55 * np.minimum(2 * stretched, 1)
+    blended = cv2.blendLinear(grey, colours, 1 - opacity, opacity)
+    return np.asarray(cv2.cvtColor(blended, cv2.COLOR_BGR2RGB), np.uint8)
 
 
 def write_heatmaps(model: Model, predictions: pd.DataFrame, folder: Path) -> list[str]:
@@ -63,12 +66,16 @@ def write_heatmaps(model: Model, predictions: pd.DataFrame, folder: Path) -> lis
     folder.mkdir(parents=True, exist_ok=True)
     pictures = [""] * len(predictions)
     scored = predictions["path"][predictions["score"].notna()]
+
+    def draw(row: int) -> None:
+        path = scored[row]
+        image, picture = read(path), folder / f"{row + 1:04d}-{Path(path).stem[:100]}.png"
+        with whole(picture) as scratch:
+            drawn = overlay(image.pixels, heatmap(model, image.frame(model.card.frame)))
+            scratch.write_bytes(imagecodecs.png_encode(drawn, level=1))
+        pictures[row] = str(picture)
+
     with progress("Drawing heatmaps", len(scored)) as advance:
-        for row, path in scored.items():
-            image, picture = read(path), folder / f"{row + 1:04d}-{Path(path).stem[:100]}.png"
-            with whole(picture) as scratch:
-                drawn = overlay(image.pixels, heatmap(model, image.frame(model.card.frame)))
-                Picture.fromarray(drawn).save(scratch, "PNG", compress_level=1)
-            pictures[row] = str(picture)
+        for _ in thread_map(draw, scored.index):
             advance(1)
     return pictures

@@ -16,6 +16,7 @@ from safetensors.torch import load_file
 from scipy.special import expit
 from torch import Tensor, nn
 
+from anyray.cores import thread_map
 from anyray.errors import AnyrayError
 from anyray.imaging.chest import ChestCheck
 from anyray.imaging.cropping import Cropper, Crops
@@ -23,7 +24,7 @@ from anyray.imaging.folders import list_files
 from anyray.imaging.levels import to_batch, to_levels
 from anyray.imaging.normalisations import NORMALISATIONS
 from anyray.learning.card import Card
-from anyray.learning.devices import batch_for, find_device
+from anyray.learning.devices import batch_for, find_device, workers_for
 from anyray.learning.folding import fold_batch_norm
 from anyray.learning.networks import Classifier
 
@@ -73,16 +74,23 @@ class Model:
         return self._predict(files)
 
     def _predict(self, sources: Sequence[Path | bytes]) -> pd.DataFrame:
-        from anyray.imaging.reader_pool import read_frames  # the stages that load a model read no file
+        # The stages that load a model read no file.
+        from anyray.imaging.reader_pool import Reading, read_frames
 
         scores, problems = np.full(len(sources), np.nan), np.full(len(sources), "", dtype=object)
-        readings = enumerate(read_frames(sources, self.card.frame))
-        for batch in itertools.batched(readings, batch_for(self.card.crop.size, self.device), strict=False):
+
+        def score(batch: Sequence[tuple[int, Reading]]) -> None:
             for row, reading in batch:
                 problems[row] = reading.problem
             if frames := {row: r.frame for row, r in batch if r.frame is not None and not r.problem}:
                 rows = list(frames)
                 scores[rows], problems[rows] = self.score_frames(np.stack(list(frames.values())))
+
+        readings = enumerate(read_frames(sources, self.card.frame))
+        parts = itertools.batched(readings, batch_for(self.card.crop.size, self.device), strict=False)
+        # The caller's program decides how many threads one operation takes. Batches fill the other cores.
+        workers = workers_for(self.device) // torch.get_num_threads()
+        list(thread_map(score, parts, workers) if workers > 1 else map(score, parts))
         calls = pd.arrays.BooleanArray(scores >= self.threshold, np.isnan(scores))
         return pd.DataFrame({"score": scores, "abnormal": calls, "problem": problems})
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
+from anyray.cores import core_count
 from anyray.errors import AnyrayError
 from anyray.imaging.small_nets import SmallNet
 from anyray.terminal import progress
@@ -44,6 +45,7 @@ def predict(net: SmallNet, inputs: Tensor) -> Tensor:
 
 def fit[Net: SmallNet](kind: type[Net], loss_at: Callable[[Net, int], Tensor], steps: int, what: str) -> Net:
     """AdamW with a short warm-up and a linear decay. `loss_at` takes the network and the step."""
+    torch.set_num_threads(min(torch.get_num_threads(), core_count()))
     net = kind(trainable=True).to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), 5e-3, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
