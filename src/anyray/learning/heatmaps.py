@@ -10,12 +10,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from anyray.cores import thread_map
+from anyray.cores import core_count, thread_map
 from anyray.files import whole
 from anyray.imaging.reading import read
 from anyray.learning.model import Model
 from anyray.learning.networks import Classifier
 from anyray.terminal import progress
+
+_MOST_AT_ONCE = 4  # each holds several copies of a full-size image
 
 
 def require_convolutions(model: Model) -> None:
@@ -76,6 +78,6 @@ def write_heatmaps(model: Model, predictions: pd.DataFrame, folder: Path) -> lis
         pictures[row] = str(picture)
 
     with progress("Drawing heatmaps", len(scored)) as advance:
-        for _ in thread_map(draw, scored.index):
+        for _ in thread_map(draw, scored.index, min(core_count(), _MOST_AT_ONCE)):
             advance(1)
     return pictures
