@@ -23,6 +23,8 @@ RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp anyray && 
 COPY --from=build /opt/anyray /opt/anyray
 COPY --from=build /opt/weights /opt/weights
 COPY --from=build /opt/code /opt/anyray
+# DVC reads git through pygit2, which fails to import if Python knows of no certificates.
+ENV SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
 ENV PATH=/opt/anyray/bin:/usr/local/bin:/usr/bin:/bin HOME=/tmp USER=anyray PYTHONUNBUFFERED=1 \
     HF_HOME=/opt/weights HF_HUB_DISABLE_TELEMETRY=1 DVC_NO_ANALYTICS=1 \
     MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI=""
