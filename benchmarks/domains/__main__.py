@@ -28,6 +28,7 @@ METHODS = {
     "consistency-1": Dst(consistency=1),
     "consistency-0.01": Dst(consistency=0.01),
     "stride-4": Dst(stride=4),
+    "stride-16": Dst(stride=16),
     "learned-gate": Dst(gate="learned"),
 }
 
