@@ -10,6 +10,7 @@ from anyray.errors import AnyrayError
 from anyray.learning.folding import fold_batch_norm
 from anyray.learning.networks import Classifier
 from anyray.learning.objectives import Objective
+from anyray.learning.objectives.dst import Dst
 from anyray.learning.splitting import split
 from anyray.learning.starting import starting_weights
 from anyray.learning.stepping import Stepper
@@ -34,11 +35,13 @@ def lived_in(backbone):
 
 
 @pytest.mark.parametrize("backbone", FAMILIES)
-def test_the_halves_meet_at_stride_8_and_make_the_whole(backbone):
+def test_the_halves_meet_at_each_stride_and_make_the_whole(backbone):
     network, x = lived_in(backbone)
-    encoder, rest = split(network, 8)
-    assert encoder(x).shape[2:] == (8, 8)
-    assert rest(encoder(x)).equal(network(x))
+    for stride in (4, 8, 16):
+        encoder, rest = split(network, stride)
+        channels = Dst(stride=stride).learner(network).attention.out_features
+        assert encoder(x).shape[1:] == (channels, 64 // stride, 64 // stride)
+        assert rest(encoder(x)).equal(network(x))
 
 
 def test_a_backbone_that_cannot_be_split_says_so():
