@@ -69,6 +69,7 @@ def test_mistakes_are_named_and_the_token_is_not(url, monkeypatch, capfd):
     with pytest.raises(AnyrayError, match="no folder of images at data/imgs"):
         digest("data/imgs", "labels.csv", repo=url)
     monkeypatch.setenv("ANYRAY_GIT_TOKEN", "expired")
+    monkeypatch.setattr("getpass.getpass", pytest.fail)  # on a terminal, it would wait for ever
     with pytest.raises(AnyrayError, match="could not be cloned") as caught:
         digest(*SOURCE, repo=url)
     assert "expired" not in f"{caught.value}{capfd.readouterr()}"

@@ -24,6 +24,7 @@ def open_revision(repo: str, revision: str) -> Iterator[Callable[[str], list[Ite
     """Yields the function that lists a path. Listing fetches DVC's index of a folder, but no image."""
     if not revision and "://" not in repo:
         revision = "HEAD"  # or DVC would read the working files
+    os.environ["GIT_TERMINAL_PROMPT"] = "0"  # a stage has nobody to type a password
     before = logging.root.manager.disable
     logging.disable()  # DVC's log names files, and repeats the address with its token
     try:
