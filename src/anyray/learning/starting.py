@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
 from anyray.errors import AnyrayError
 from anyray.imaging.small_nets import SHIPPED
 from anyray.learning.networks import pretrained_config
 
 _PRIMED = {"timm/mobilenetv3_small_100.lamb_in1k": SHIPPED / "primed.safetensors"}
+_LONGEST_WAIT = 86_400  # seconds; the hub's client overflows on a time limit of 25 days or more
 
 
 def primed_weights(backbone: str, weights: str) -> Path | None:
@@ -30,9 +31,15 @@ def starting_weights(backbone: str, weights: str) -> Path | None:
         raise AnyrayError(f"{backbone} has no published weights. Set train.weights to a file, or to random.")
     if isinstance(cached := try_to_load_from_cache(repository, "model.safetensors"), str):
         return Path(cached)
+    return _download(repository)
+
+
+def _download(repository: str) -> Path:
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT)
     try:
         return Path(hf_hub_download(repository, "model.safetensors"))
-    except OSError as error:
+    except Exception as error:  # each of its transports has errors of its own
         raise AnyrayError(
             f"Could not get model.safetensors from huggingface.co/{repository} ({type(error).__name__}). "
             "Get it on another machine, and set train.weights to its path."
