@@ -38,6 +38,7 @@ variants:
     objective: locating
     train:
       primed: false # starts from shipped weights that have learnt to find lesions in phantoms
+      antialiased: true  # blurs each feature map before halving it
       steps: 240
       batch: 8  # each chest passes through two machines
       learning_rate: 0.0007

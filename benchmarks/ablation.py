@@ -31,6 +31,7 @@ def variants(params: Params) -> Iterator[tuple[str, Variant]]:
     changed = {
         "robust": robust,
         "no priming": robust | {"train": robust["train"] | {"primed": False}},
+        "no antialiasing": robust | {"train": robust["train"] | {"antialiased": False}},
         "no cells": robust | {"objective": "agreement"},
         "no agreement": robust | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
         "no painted findings": robust | {"augmentation": {"name": "machines", "lesions": 0}},

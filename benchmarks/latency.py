@@ -19,7 +19,6 @@ from anyray.imaging.phantoms import write_phantoms
 from anyray.learning.chest_task import ChestTask
 from anyray.learning.devices import use_device
 from anyray.learning.loop import Training
-from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
 from anyray.store import ImageSet
 from benchmarks.harness import take_turns
@@ -45,7 +44,7 @@ def training(study: Path, name: str) -> Training:
         ImageSet.open(study / "work/normalised" / name),
     )
     task = ChestTask(crops, normalised, np.arange(len(crops)) < 8, recipe, 0, device)
-    network = Classifier(params.train.backbone, params.crop.size)
+    network = recipe.network(params.crop.size, 0)
     return Training(network, recipe.objective, task, recipe.train, 0, device)
 
 

@@ -111,7 +111,7 @@ def test_a_dst_model_is_saved_without_its_auxiliary_branch(tmp_path):
     [
         (WEIGHTS, "x", "damaged"),
         ("model.json", "{", "damaged"),
-        ("model.json", '{"format": 3, "new": 1}', "newer"),
+        ("model.json", '{"format": 4, "new": 1}', "newer"),
     ],
 )
 def test_a_broken_model_says_what_is_wrong(tmp_path, file, content, message):
@@ -120,22 +120,25 @@ def test_a_broken_model_says_what_is_wrong(tmp_path, file, content, message):
         anyray.load(tmp_path / "model")
 
 
-def test_a_model_of_the_first_format_scores_as_it_did(tmp_path, model, images):
+@pytest.mark.parametrize(("number", "added"), [(1, []), (2, ["by_cells", "started_from"])])
+def test_a_model_of_an_earlier_format_scores_as_it_did(tmp_path, model, images, number, added):
     folder = models.write_model(tmp_path / "model")
-    released = json.loads((RELEASED / "model-1.json").read_text())
+    keys = [*json.loads((RELEASED / "model-1.json").read_text()), *added]
     now = json.loads((folder / "model.json").read_text())
-    (folder / "model.json").write_text(json.dumps({key: now[key] for key in released} | {"format": 1}))
+    (folder / "model.json").write_text(json.dumps({key: now[key] for key in keys} | {"format": number}))
     frames = images.read("frames", slice(4))
     np.testing.assert_array_equal(anyray.load(folder).score_frames(frames)[0], model.score_frames(frames)[0])
 
 
-def test_a_model_that_judges_by_cells_does_so_once_loaded(tmp_path, images):
-    robust = Variant(normalisation="xm", augmentation="machines", objective="locating")
+def test_a_model_keeps_its_cells_and_its_antialiasing_once_loaded(tmp_path, images):
+    robust = Variant(
+        normalisation="xm", augmentation="machines", objective="locating", train={"antialiased": True}
+    )
     model = anyray.load(models.train_models(tmp_path, robust, seeds="0") / "seed-0")
     held = np.flatnonzero(is_validation(images.table["bucket"], 0, models.REPEATS.validation_share))
     frames, labels = images.read("frames", held), images.table["label"].to_numpy()[held]
     scores = model.score_frames(frames)[0]
-    assert model.network.by_cells
+    assert model.network.by_cells and model.card.antialiased
     assert stats.threshold_at_sensitivity(labels, scores, 0.9) == pytest.approx(model.threshold, abs=1e-4)
     assert heatmap(model, frames[0]).max() == pytest.approx(scores[0], rel=0.3)
 

@@ -10,7 +10,6 @@ from anyray.imaging import kernels
 from anyray.imaging.machines import PROFILES
 from anyray.learning.chest_task import ChestTask
 from anyray.learning.loop import generator_for
-from anyray.learning.networks import Classifier
 from anyray.learning.priming import PhantomTask
 from anyray.learning.recipes import Recipe
 from anyray.store import ImageSet
@@ -51,7 +50,7 @@ def test_a_tensor_left_on_the_cpu_is_noticed():
 def test_a_step_stays_on_its_device_and_never_waits_for_it(name):
     recipe, crops = recipe_of(name), ImageSet.open(models.prepared() / "crops")
     task = ChestTask(crops, crops, np.arange(len(crops)) < 4, recipe, 0, ELSEWHERE)
-    learner = recipe.objective.learner(Classifier("test_resnet", models.CROP.size)).to(ELSEWHERE)
+    learner = recipe.objective.learner(recipe.network(models.CROP.size, 0)).to(ELSEWHERE)
     with OneDevice():
         for step in range(6):
             x, y = task.batch(step, recipe.objective.views, generator_for(step))

@@ -94,7 +94,7 @@ def test_a_phantom_is_abnormal_exactly_where_it_is_painted(task):
 
 def test_the_shipped_weights_find_painted_lesions_before_any_training(task):
     """On phantoms from a seed that they never met."""
-    network = Classifier(Train().backbone, 160, weights=recipe_of("quick", "robust").weights()).eval()
+    network = recipe_of("quick", "robust").network(160, 0).eval()
     network.judge_by_cells()
     x, y = map(torch.cat, zip(*(task.batch(0, 1, generator_for(seed)) for seed in range(3)), strict=True))
     assert stats.auc(y.numpy(), margins(network, x[:, :1])) > 0.95

@@ -14,6 +14,7 @@ class Optimisation(Settings):
     """How a network is trained: the keys of `train` that a variant may set for itself."""
 
     primed: bool = False  # start from the shipped weights that have learnt from phantoms, where they fit
+    antialiased: bool = False  # blur each feature map before it is halved
     steps: PositiveInt = 300
     batch: int = Field(16, ge=2)
     balance: Literal["overall", "by-view"] = "overall"  # where normal and abnormal are met equally often

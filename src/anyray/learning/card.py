@@ -11,11 +11,12 @@ from anyray.files import read_json
 
 
 class Card(Settings):
-    format: Literal[1, 2] = 2  # 1 had no `by_cells` or `started_from`
+    format: Literal[1, 2, 3] = 3  # 2 had no `antialiased`; 1 had no `by_cells` or `started_from` either
     variant: str
     seed: int
 
     backbone: str
+    antialiased: bool = False
     by_cells: bool = False
     frame: int
     crop: Crop
@@ -39,7 +40,7 @@ class Card(Settings):
     def read(cls, folder: Path) -> Self:
         try:
             stored = read_json(folder / "model.json")
-            if stored["format"] > 2:
+            if stored["format"] > 3:
                 raise AnyrayError(f"The model in {folder} needs a newer anyray.")
             return cls.model_validate(stored)
         except FileNotFoundError, NotADirectoryError:

@@ -47,7 +47,7 @@ class Model:
     @classmethod
     def load(cls, folder: Path, device: torch.device | str = "cpu") -> Self:
         card = Card.read(folder)
-        network = Classifier(card.backbone, card.crop.size)
+        network = Classifier(card.backbone, card.crop.size, antialiased=card.antialiased)
         if card.by_cells:
             network.judge_by_cells()
         try:

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
+from anyray.learning.antialiasing import antialias
 from anyray.learning.convolutions import quicken
 
 CELL_HEAD = "cell_head."  # a primed file holds it beside the backbone
@@ -67,6 +68,7 @@ class Classifier(nn.Module):
         channels: int = 1,
         classes: int = 2,
         seed: int = 0,
+        antialiased: bool = False,
     ) -> None:
         super().__init__()
         self.name, self.size = backbone, size
@@ -103,6 +105,8 @@ class Classifier(nn.Module):
         for parameter in head:
             nn.init.zeros_(parameter)
         quicken(self.backbone)
+        if antialiased:
+            antialias(self.backbone)
         self.standardise = Standardise(config.mean, config.std, channels)
         self.to(memory_format=torch.channels_last)
 

@@ -23,7 +23,7 @@ from anyray.learning.checkpoints import weights_bytes
 from anyray.learning.devices import batch_for
 from anyray.learning.loop import Training, generator_for
 from anyray.learning.model import margins
-from anyray.learning.networks import CELL_HEAD, Classifier
+from anyray.learning.networks import CELL_HEAD
 from anyray.learning.recipes import Recipe
 from anyray.terminal import progress
 
@@ -87,7 +87,7 @@ def prime(params: Params, steps: int, seed: int, device: torch.device) -> tuple[
     train = params.train.model_copy(update=_TRAIN | {"steps": steps})
     variant = params.variants["robust"].model_copy(update={"train": Optimisation()})
     recipe = Recipe.resolve("robust", variant, train)
-    network = Classifier(train.backbone, params.crop.size, weights=recipe.weights(), seed=seed)
+    network = recipe.network(params.crop.size, seed)
     task = PhantomTask(recipe, params.crop, seed, device)
     training = Training(network, recipe.objective, task, train, seed, device)
     with progress("Priming", steps) as advance:

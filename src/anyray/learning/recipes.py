@@ -12,6 +12,7 @@ from anyray.errors import AnyrayError
 from anyray.fingerprint import digest_weights
 from anyray.imaging.augmentations import AUGMENTATIONS, Augmentation
 from anyray.imaging.normalisations import NORMALISATIONS, Normalisation
+from anyray.learning.networks import Classifier
 from anyray.learning.objectives import OBJECTIVES
 from anyray.learning.objectives.base import Objective
 from anyray.learning.starting import primed_weights, starting_weights
@@ -42,6 +43,12 @@ class Recipe:
             variant.augmentation.build(AUGMENTATIONS, f"variants.{name}.augmentation"),
             variant.objective.build(OBJECTIVES, f"variants.{name}.objective"),
             train.model_copy(update=variant.train.model_dump(exclude_unset=True)),
+        )
+
+    def network(self, size: int, seed: int) -> Classifier:
+        """As it is before the first step."""
+        return Classifier(
+            self.train.backbone, size, weights=self.weights(), seed=seed, antialiased=self.train.antialiased
         )
 
     def weights(self) -> Path | None:

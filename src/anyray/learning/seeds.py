@@ -20,7 +20,6 @@ from anyray.learning.checkpoints import weights_bytes
 from anyray.learning.chest_task import ChestTask
 from anyray.learning.loop import Training
 from anyray.learning.model import WEIGHTS
-from anyray.learning.networks import Classifier
 from anyray.learning.recipes import Recipe
 from anyray.store import ImageSet
 
@@ -38,7 +37,7 @@ def train_seed(
 ) -> Iterator[int]:
     """Train, calibrate, fix the threshold and save. Yields the number of steps as they are taken."""
     settings, variant = recipe.train, recipe.variant
-    network = Classifier(settings.backbone, crop.size, weights=recipe.weights(), seed=seed)
+    network = recipe.network(crop.size, seed)
     task = ChestTask(crops, normalised, is_validation, recipe, seed, device)
     training = Training(network, recipe.objective, task, settings, seed, device, checkpoint)
     yield from training
@@ -51,6 +50,7 @@ def train_seed(
         variant=recipe.name,
         seed=seed,
         backbone=settings.backbone,
+        antialiased=settings.antialiased,
         by_cells=network.by_cells,
         frame=crops.facts.frame,
         crop=crop.model_copy(update={"segmenter": None}),  # its weights are saved; its path is private

@@ -38,7 +38,8 @@ variants:
     objective: locating
     train:
       primed: true  # starts from shipped weights that have learnt to find lesions in phantoms
-      steps: 580
+      antialiased: true  # blurs each feature map before halving it
+      steps: 550
       batch: 8  # each chest passes through two machines
       learning_rate: 0.0007
       averaging: 0.5
