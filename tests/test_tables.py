@@ -81,6 +81,8 @@ def test_a_cell_merged_down_holds_for_each_row(read):
 def test_of_two_fitting_sheets_neither_is_guessed_unless_one_is_hidden(read):
     with pytest.raises(AnyrayError, match="2 sheets"):
         read(workbook(ROWS, ROWS))
+    with pytest.raises(AnyrayError, match="2 sheets"):
+        read(workbook([row[:2] for row in ROWS], ROWS))
     hidden = workbook(
         ROWS, ROWS[:2], change=lambda book: setattr(book.worksheets[1], "sheet_state", "hidden")
     )

@@ -27,6 +27,7 @@ _DELIMITERS = ",;\t|"
 _ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 cp932 gb18030 cp949".split()  # noqa: SIM905
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_NO_VALUE = re.compile(r"[\W_]*|unknown|none|null|nan|n/a|#(n/a|ref!|value!|name\?|num!|div/0!|null!|spill!)")
 TOO_LARGE = (
     f"The table is too large. The limits are {MAX_BYTES >> 20} MB, {MAX_ROWS:,} rows and {MAX_CELLS:,} cells."
 )
@@ -37,6 +38,11 @@ Rows = list[list[str]]
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation, so that `Patient ID ` equals `patient_id`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or holds what people, programs and failed formulas write for that."""
+    return _NO_VALUE.fullmatch(cell.casefold()) is not None
 
 
 def read_table(path: Path, names: Collection[str] = ()) -> pd.DataFrame:
@@ -148,7 +154,7 @@ def _delimited(text: str, known: set[str]) -> Rows:
 
 
 def _sheet(data: bytes, known: set[str]) -> Rows:
-    """The visible sheet whose header has the most known names."""
+    """The visible sheet whose header has the most known names. No other may have as many, or two of them."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -165,13 +171,13 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
         raise AnyrayError(
             "The workbook is damaged, has a password or is not Excel's. Save it again, as xlsx or CSV."
         ) from None
-    hits = [_header(sheet, known)[0][0] for sheet in sheets]
-    best = [sheet for sheet, count in zip(sheets, hits, strict=True) if count == max(hits)]
-    if len(best) > 1 and max(hits):
-        raise AnyrayError(
-            f"{len(best)} sheets of the workbook could be the table. Keep one, or hide the others."
-        )
-    return best[0] if best else []
+    if not sheets:
+        return []
+    headers = [known.intersection(map(plain, sheet[_header(sheet, known)[1]])) for sheet in sheets]
+    best = max(headers, key=len)
+    if best and (count := sum(len(own) == len(best) or len(own & best) > 1 for own in headers)) > 1:
+        raise AnyrayError(f"{count} sheets of the workbook could be the table. Keep one, or hide the others.")
+    return sheets[headers.index(best)]
 
 
 def _cells(sheet: Any) -> Rows:

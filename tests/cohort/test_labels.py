@@ -66,11 +66,26 @@ def test_an_unknown_word_is_named(read):
     assert verdict(read("image,label\na,normal\nb,maybe").rows[1:]) == ("", Reason.UNKNOWN_LABEL, "'maybe'")
 
 
-def test_ones_under_the_heading_normal_are_not_taken_for_abnormal(read):
+@pytest.mark.parametrize(
+    "heading", ["normal", "Normal?", "Normal (Y/N)", "IsNormal", "NoFinding", "1=normal"]
+)
+def test_ones_under_the_heading_normal_are_not_taken_for_abnormal(read, heading):
+    text = f"image,{heading}\na,1\nb,0"
     with pytest.raises(AnyrayError, match="--normal-word"):
-        read("image,normal\na,1\nb,0", label_column="normal")
-    table = read("image,normal\na,1\nb,0", label_column="normal", normal_words=["1"], abnormal_words=["0"])
+        read(text, label_column=heading)
+    table = read(text, label_column=heading, normal_words=["1"], abnormal_words=["0"])
     assert outcomes(table) == {"a": "normal", "b": "abnormal"}
+
+
+def test_ones_under_the_heading_abnormal_are(read):
+    assert outcomes(read("image,Is abnormal?\na,1\nb,0")) == {"a": "abnormal", "b": "normal"}
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused(read):
+    text = "image,label,patient\na,1,1e5\nb,0,1.23456E+11"
+    with pytest.raises(AnyrayError, match=r"Row 3 .* rounded"):
+        read(text)
+    assert len(read(text, patient_column="").rows) == 2
 
 
 def test_a_word_cannot_mean_both(read):
@@ -164,6 +179,15 @@ def test_label_studio_tasks(read):
     }
     found = agreement(by_image(table).values())
     assert (found.images, found.disagreements) == (3, 2)
+
+
+@pytest.mark.parametrize("name", ["choice", "label"])
+def test_a_guess_imported_with_a_task_is_no_label(read, name):
+    tasks = [task("read", "Abnormal"), task("skipped", "Abnormal", was_cancelled=True), task("unread")]
+    for each in tasks:
+        each["data"][name] = "Normal"
+    assert list(outcomes(read(json.dumps(tasks))).values()) == ["abnormal", Reason.NO_LABEL, Reason.NO_LABEL]
+    assert set(outcomes(read(json.dumps(tasks), label_column=f"data.{name}")).values()) == {"normal"}
 
 
 @pytest.mark.parametrize("name", ["export.json", "export.csv"])

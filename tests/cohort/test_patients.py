@@ -22,7 +22,9 @@ def test_ids_stay_text_and_placeholders_name_nobody():
         "0",
         "ab1",
     ]
-    assert {patient_id(text) for text in ("Anonymous", "ANONYMIZED", "N/A", "-", "unknown", None)} == {""}
+    assert {
+        patient_id(text) for text in ("Anonymous", "ANONYMIZED", "N/A", "#REF!", "-", "unknown", None)
+    } == {""}
     assert patient_id("123.0") == "123"
     assert patient_id("000000", header=True) == patient_id("X9", ["x9"]) == ""
 

@@ -132,10 +132,43 @@ def test_what_the_training_machine_has_is_dropped_on_the_other_machines(export):
     assert entries["new.png"].split == "test"
 
 
-def test_a_patient_under_a_study_code_is_known_by_the_header_elsewhere(export):
-    export.add("a.dcm", 0, patient="s001", PatientID="MRN77")
-    export.add("b.dcm", 2, machine="cr", PatientID="MRN77")
-    assert reasons(export.survey("dr")) == {"a.dcm": None, "b.dcm": Reason.SHARED_PATIENT}
+@pytest.mark.parametrize(
+    ("trained", "tested", "reason"),
+    [
+        ("s001", "", Reason.SHARED_PATIENT),
+        ("", "s001", Reason.SHARED_PATIENT),
+        ("0077", "77", Reason.SHARED_PATIENT),
+        ("north-0077", "south-0077", None),
+    ],
+)
+def test_a_patient_under_a_study_code_is_known_by_the_header_elsewhere(export, trained, tested, reason):
+    export.add("a.dcm", 0, patient=trained, PatientID="0077")
+    export.add("b.dcm", 2, machine="cr", patient=tested, PatientID="0077")
+    assert reasons(export.survey("dr")) == {"a.dcm": None, "b.dcm": reason}
+
+
+def test_an_id_that_slipped_into_the_machines_column_is_no_machine(export):
+    export.fill(range(10, 14), "Room 1")
+    export.add("header.dcm", 0, machine="7700102", PatientID="7700102")
+    export.add("short.png", 1, machine="Patient-22")
+    export.add("swapped.png", 2, machine="Jane Roe", patient="room 1")
+    export.row("gone.png", machine="patient-23")
+    export.add("rare.png", 3, machine="Mobile 2", patient="patient-24")
+    entries = export.survey("Room 1")
+    assert {entry.machine for entry in entries.values()} == {"Room 1", "Mobile 2", ""}
+    assert {name for name in entries if entries[name].reason is Reason.NO_MACHINE} == {
+        *("header.dcm", "short.png", "swapped.png")
+    }
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "n/a", "NA", "Unknown", "NULL", "nan", "?", '"', "#REF!"])
+def test_a_word_for_a_missing_machine_is_no_machine(export, cell):
+    export.add("a.dcm", 0, machine=cell, Manufacturer="Agfa")
+    export.add("b.png", 1, machine=cell)
+    assert [(e.machine, e.reason) for e in export.survey().values()] == [
+        ("agfa", None),
+        ("", Reason.NO_MACHINE),
+    ]
 
 
 def test_a_machine_that_drops_out_is_counted_as_lost(export):

@@ -30,14 +30,18 @@ _USUAL = {
 _GROUPS = {role: [group.split() for group in names.split(";")] for role, names in _USUAL.items()}
 
 
+def names_for(*roles: str) -> list[str]:
+    """These roles' usual names, from the surest to the least sure."""
+    return [name for role in roles for group in _GROUPS[role] for name in group]
+
+
 def _given(settings: Labelling) -> dict[str, str]:
     named = {role: getattr(settings, f"{role}_column", None) for role in _GROUPS}
     return {role: name for role, name in named.items() if name is not None}
 
 
 def usual_names(settings: Labelling) -> list[str]:
-    usual = [name for groups in _GROUPS.values() for group in groups for name in group]
-    return [*usual, *filter(plain, _given(settings).values())]
+    return [*names_for(*_GROUPS), *filter(plain, _given(settings).values())]
 
 
 def how_to_name(role: str) -> str:

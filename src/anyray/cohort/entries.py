@@ -7,7 +7,7 @@ from pathlib import Path
 
 from anyray.cohort.labels import Row, verdict
 from anyray.cohort.ledger import Entry
-from anyray.cohort.machines import machine_key, spellings
+from anyray.cohort.machines import machine_key, slipped_ids, spellings
 from anyray.cohort.matching import Doubt, Files
 from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import Reason, quoted
@@ -39,7 +39,7 @@ def join(
             continue
         unplaced.append(by_key[key])
         orphans.append(orphan := Entry(key, tuple(row.number for row in by_key[key])))
-        orphan.machine = by_key[key][0].machine
+        orphan.machine, orphan.patient = by_key[key][0].machine, patient_id(by_key[key][0].patient)
         if match.files:
             fits = ", ".join(quoted(names[file]) for file in match.files[:3])
             clash = (
@@ -58,9 +58,12 @@ def join(
         entries.append(entry)
 
     spelled = spellings((row.machine for row in rows), (entry.machine for entry in entries))
-    for entry in (*entries, *orphans):
-        entry.machine = spelled.get(machine_key(entry.machine), "")
-    _fill_patients(folder, entries, records, settings)
+    slipped = slipped_ids(entries + orphans)
+    for entry in entries + orphans:
+        if (key := machine_key(entry.machine)) in slipped:
+            entry.drop(Reason.NO_MACHINE, "the machine's name looks like a patient's id")
+        entry.machine = "" if key in slipped else spelled.get(key, "")
+    _fill_patients(folder, entries)
     grouped = {group[0].image: group for group in own.values()}
     return entries + orphans, [*grouped.values(), *unplaced]
 
@@ -95,35 +98,28 @@ def _entry(name: str, record: Scanned, rows: list[Row], doubtful: str | None, se
 
 def _identify(entry: Entry, record: Scanned, rows: list[Row], settings: Labelling) -> None:
     """The table's machine and patient win over the header's."""
+    header = record.header
+    entry.header_id = patient_id(header.patient_id if header else "", settings.placeholder_ids, header=True)
     machines = {key: row.machine for row in rows if (key := machine_key(row.machine))}
     patients = {patient_id(row.patient, settings.placeholder_ids) for row in rows} - {""}
     if len(machines) > 1 or len(patients) > 1:
         entry.drop(Reason.CONFLICTING_ROWS)
         return
-    header = record.header
     entry.machine = next(iter(machines.values()), (header.machine if header else "") or "")
     entry.patient = next(iter(patients), "")
     if not entry.machine:
         entry.drop(Reason.NO_MACHINE, "neither the label table nor the header names one")
-    elif len(entry.patient) > 5 and entry.patient == entry.machine.casefold():
-        entry.drop(Reason.NO_MACHINE, "the machine's name is the patient's id")
-        entry.machine = ""
 
 
-def _fill_patients(
-    folder: Path, entries: list[Entry], records: Sequence[Scanned], settings: Labelling
-) -> None:
+def _fill_patients(folder: Path, entries: list[Entry]) -> None:
     """Where the table gives no id, use the header's, or what the table calls that patient in other rows."""
-    headers = (record.header.patient_id if record.header else "" for record in records)
-    ids = [patient_id(text, settings.placeholder_ids, header=True) for text in headers]
     called = defaultdict(set)
-    for entry, own in zip(entries, ids, strict=True):
-        entry.header_id = own
-        if own and entry.patient:
-            called[entry.machine, own].add(entry.patient)
-    for entry, own in zip(entries, ids, strict=True):
+    for entry in entries:
+        if entry.header_id and entry.patient:
+            called[entry.machine, entry.header_id].add(entry.patient)
+    for entry in entries:
         if entry.reason is None and not entry.patient:
-            known = called[entry.machine, own]
+            own, known = entry.header_id, called[entry.machine, entry.header_id]
             entry.anonymous = not own
             entry.patient = min(known) if len(known) == 1 else own or _file_digest(folder / entry.file)
 

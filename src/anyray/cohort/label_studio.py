@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from anyray.cohort.columns import names_for
 from anyray.errors import AnyrayError
-from anyray.tables import MAX_CELLS, MAX_ROWS, TOO_LARGE, clean
+from anyray.tables import MAX_CELLS, MAX_ROWS, TOO_LARGE, clean, plain
 
 FINAL = "annotation is ground truth"  # the column that marks a call which overrules the other readers'
 
@@ -21,7 +22,9 @@ def read_tasks(text: str) -> pd.DataFrame:
     """Rows are indexed by their task's place in the file, from 1. A model's predictions are never labels."""
     try:
         tasks = json.loads(text, parse_float=str, parse_int=str)
-        rows = [(number, row) for number, task in enumerate(tasks, start=1) for row in _rows(task)]
+        asked = {plain(name) for task in tasks for one in _annotations(task) for name in _answers(one)}
+        taken = asked.union(names_for("label", "findings")) if asked else asked
+        rows = [(number, row) for number, task in enumerate(tasks, start=1) for row in _rows(task, taken)]
     except json.JSONDecodeError as error:
         raise AnyrayError(
             f"The label table is not valid JSON: line {error.lineno}, column {error.colno}."
@@ -38,25 +41,35 @@ def read_tasks(text: str) -> pd.DataFrame:
     return table.fillna("")
 
 
-def _rows(task: dict[str, Any]) -> Iterator[dict[str, str]]:
+def _annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
+    return [one for one in task.get("annotations") or () if not one.get("was_cancelled")]
+
+
+def _answers(annotation: dict[str, Any]) -> dict[str, str]:
+    answers: dict[str, list[str]] = {}
+    for result in annotation.get("result") or ():
+        if choices := result.get("value", {}).get("choices"):
+            answers.setdefault(_text(result["from_name"]), []).append(_text(choices))
+    return {name: "|".join(texts) for name, texts in answers.items()}
+
+
+def _rows(task: dict[str, Any], taken: set[str]) -> Iterator[dict[str, str]]:
+    """What came with the task, such as a first guess, is renamed where it would pass for an answer."""
     if not isinstance(task.get("data"), dict):  # the JSON-MIN export is flat already
         yield {name: _text(value) for name, value in task.items()}
         return
-    data = {name: _text(value) for name, value in task["data"].items()}
-    annotations = [one for one in task.get("annotations") or () if not one.get("was_cancelled")]
-    for annotation in annotations or [{}]:
+    data = {
+        f"data.{key}" if plain(key) in taken else key: _text(value) for key, value in task["data"].items()
+    }
+    for annotation in _annotations(task) or [{}]:
         reader = annotation.get("completed_by")
-        answers: dict[str, list[str]] = {}
-        for result in annotation.get("result") or ():
-            if choices := result.get("value", {}).get("choices"):
-                answers.setdefault(_text(result["from_name"]), []).append(_text(choices))
         yield {
             **data,
             "annotator": _text(
                 reader.get("id") or reader.get("email") if isinstance(reader, dict) else reader
             ),
             FINAL: "yes" if annotation.get("ground_truth") is True else "",
-            **{name: "|".join(texts) for name, texts in answers.items()},
+            **_answers(annotation),
         }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from anyray.cohort import label_studio
 from anyray.cohort.columns import find_columns, how_to_name, usual_names
+from anyray.cohort.patients import ROUNDED, ROUNDED_ADVICE
 from anyray.cohort.reasons import CohortError, Reason, quoted
 from anyray.cohort.words import Call, Vocabulary, combine
 from anyray.config.cohort import Labelling
@@ -64,6 +65,11 @@ def read_labels(path: Path, settings: Labelling) -> LabelTable:
     ]
     if not rows:
         raise CohortError("The label table has a header, but no rows.")
+    if rounded := next((row for row in rows if ROUNDED.fullmatch(row.patient)), None):
+        raise CohortError(
+            f"Row {rounded.number} of the table has a patient id with an exponent. {ROUNDED_ADVICE} "
+            f"Or give an empty name to {how_to_name('patient')}, to use the DICOM headers."
+        )
     if not any(row.call in (Call.NORMAL, Call.ABNORMAL) for row in rows):
         examples = [quoted(text) for text, _ in Counter(row.label for row in rows).most_common(8)]
         raise CohortError(

@@ -2,23 +2,31 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
 from anyray.cohort.columns import how_to_name
 from anyray.cohort.labels import Row
+from anyray.cohort.ledger import Entry
 from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import CohortError
-from anyray.tables import plain
+from anyray.tables import is_blank, plain
 
 _SEPARATORS = re.compile(r"(?<!\d) | (?!\d)")  # `DR 1` is `DR1`, but `1 2` is not `12`
+_RARE = 3  # patients; the name of a machine with no more may be one of theirs
+_SHORTEST_ID = 4  # `1` or `A2` is as likely a machine, and would identify nobody
 
 
 @lru_cache(maxsize=4096)
 def machine_key(name: str) -> str:
-    """What spellings of one machine share: they differ only in case, spaces, hyphens and underscores."""
+    """What spellings of one machine share: they differ only in case, spaces, hyphens and underscores.
+
+    It is empty for a name that stands for a missing one, such as `#N/A`, or R's `NA`.
+    """
+    if is_blank(name) or name == "NA":
+        return ""
     spaced = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold())
     return _SEPARATORS.sub("", spaced)
 
@@ -38,13 +46,37 @@ def refuse_personal_column(rows: Iterable[Row]) -> None:
     """Machines' names are published in the report, so patients' names must never pass for them."""
     visits = {(machine_key(row.machine), patient_id(row.patient) or row.image) for row in rows}
     counts = Counter(machine for machine, _ in visits if machine)
-    rare = sum(count <= 3 for count in counts.values())
+    rare = sum(count <= _RARE for count in counts.values())
     if rare >= 12 and 2 * rare > len(counts):
         raise CohortError(
             f"The machine column has {len(counts):,} different values, most with three patients or fewer. "
             f"It may hold patients or files, not machines. Choose another with {how_to_name('machine')}, "
             "or give an empty name there to use the DICOM headers."
         )
+
+
+def slipped_ids(entries: Sequence[Entry]) -> set[str]:
+    """The keys of machines that are likely a patient's id, in a row that lacks a cell or has two swapped.
+
+    Such a machine is rare, and is written as the ids are, or has a common machine's name for its patient.
+    """
+
+    def form(text: str) -> str:
+        return re.sub(r"\d", "0", machine_key(text))
+
+    forms = {form(text) for entry in entries for text in (entry.patient, entry.header_id)}
+    patients = defaultdict(set)
+    for entry in entries:
+        patients[machine_key(entry.machine)].add(entry.patient or entry.header_id or entry.file)
+    rare = {key for key, own in patients.items() if len(own) <= _RARE}
+    common = patients.keys() - rare - {""}
+    return {
+        key
+        for entry in entries
+        if (key := machine_key(entry.machine)) in rare
+        and len(key) >= _SHORTEST_ID
+        and (form(key) in forms or machine_key(entry.patient) in common)
+    }
 
 
 def choose_machine(wanted: str, names: Collection[str]) -> str:

@@ -43,9 +43,7 @@ def split(entries: Sequence[Entry], thumbnails: Thumbnails, train_on: str, test_
     """Give each entry that stays in use its split."""
     copies = _copies(entries, thumbnails)
     people = _groups(entries, copies + _equal(entry.patient for entry in entries))
-    # One machine's rows may call a patient by a study code, where another's leave it to the header.
-    renamed = {e.header_id for e in entries if e.machine == train_on and e.header_id not in ("", e.patient)}
-    namesakes = [e for e in entries if e.machine != train_on and e.patient == e.header_id in renamed]
+    namesakes = _namesakes(entries, train_on)
     settle([entry for entry in entries if entry.machine == train_on], thumbnails)
     for group in _groups(entries, copies):
         if originals := [entry for entry in group if entry.machine == train_on]:
@@ -68,6 +66,18 @@ def split(entries: Sequence[Entry], thumbnails: Thumbnails, train_on: str, test_
     for entry in (entry for entry in entries if not entry.reason):
         sealed = entry.machine != train_on or is_sealed(bucket(entry.patient), test_share)
         entry.split = TEST if sealed else DEVELOPMENT
+
+
+def _namesakes(entries: Sequence[Entry], train_on: str) -> list[Entry]:
+    """Other machines' images whose header has a training patient's id, where either side goes by that id.
+
+    If the table renames both, it is believed: that is how two sites that number from 1 are told apart.
+    """
+    trained = [entry for entry in entries if entry.machine == train_on and entry.header_id]
+    known = {entry.header_id for entry in trained}
+    kept = {entry.header_id for entry in trained if entry.patient == entry.header_id}
+    others = (entry for entry in entries if entry.machine != train_on)
+    return [e for e in others if e.header_id in (known if e.patient == e.header_id else kept)]
 
 
 def _preference(entry: Entry) -> tuple[object, ...]:

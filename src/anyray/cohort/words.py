@@ -9,6 +9,7 @@ from typing import Self
 
 from anyray.config.cohort import Labelling
 from anyray.errors import AnyrayError
+from anyray.tables import plain
 
 
 class Call(Enum):
@@ -59,6 +60,11 @@ def word(text: str) -> str:
     return _SYNONYMS.get(text, text)
 
 
+def asks_if_normal(heading: str) -> bool:
+    """Under a heading such as `Normal?`, 1 and yes don't mean abnormal. The user must say what they mean."""
+    return any(re.search(f"(?<!ab){plain(text)}", plain(heading)) for text in NORMAL.split(", "))
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     meanings: dict[str, Call]
@@ -69,8 +75,7 @@ class Vocabulary:
         normal = {word(text) for text in settings.normal_words}
         if both := normal & {word(text) for text in (*settings.abnormal_words, *settings.targets)}:
             raise AnyrayError(f"The label word {min(both)!r} is given as both normal and abnormal.")
-        # Under a heading such as `normal`, 1 and yes don't mean abnormal. The user must say what they mean.
-        yes_is_abnormal = word(column).removeprefix("is ") not in NORMAL.split(", ")
+        yes_is_abnormal = not asks_if_normal(column)
         lists = [
             (OTHERS.split(", "), Call.OTHER),
             (TARGETS.split(", "), Call.OTHER if settings.targets else Call.ABNORMAL),
