@@ -1,7 +1,10 @@
+import os
+
 import pandas as pd
 import pytest
 
-from anyray.files import csv_text, whole, write_csv
+from anyray.errors import AnyrayError
+from anyray.files import check_out, csv_text, whole, write_csv
 
 
 def test_a_failure_leaves_the_old_file_and_no_scraps(tmp_path):
@@ -31,3 +34,30 @@ def test_formulas_become_text_and_negative_numbers_stay_numbers():
 def test_a_file_name_that_is_no_unicode_is_written(tmp_path):
     write_csv(tmp_path / "out.csv", pd.DataFrame({"path": pd.Series(["M\udcfcller.dcm"], dtype=object)}))
     assert (tmp_path / "out.csv").read_text() == "path\nM\\udcfcller.dcm\n"
+
+
+def test_a_private_file_behind_a_link_stays_so(tmp_path):
+    (target := tmp_path / "target.csv").touch(0o600)
+    (link := tmp_path / "link.csv").symlink_to(target)
+    write_csv(link, pd.DataFrame({"a": [1]}))
+    assert (link.is_symlink(), target.read_text(), target.stat().st_mode & 0o777) == (True, "a\n1\n", 0o600)
+
+
+def test_a_pipe_is_written_to_and_stays(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        check_out(pipe, "a")
+        write_csv(pipe, pd.DataFrame({"a": [1]}))
+        assert (reader.read(), pipe.is_fifo()) == ("a\n1\n", True)
+
+
+def test_out_replaces_only_an_earlier_result_or_an_empty_file(tmp_path):
+    out = tmp_path / "out.csv"
+    for text in ("", "path,score,problem\n"):
+        out.write_text(text)
+        check_out(out, "path", "score")
+    out.write_text("path,label\n")
+    with pytest.raises(AnyrayError, match="would replace"):
+        check_out(out, "path", "score")
+    with pytest.raises(AnyrayError, match="writes CSV"):
+        check_out(tmp_path / "scores.xlsx", "path")

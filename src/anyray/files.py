@@ -2,15 +2,19 @@
 
 import json
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from anyray.errors import AnyrayError
+
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_OTHER_TABLES = (".xlsx", ".xls", ".parquet", ".json")
 
 
 def remove(path: Path) -> None:
@@ -66,5 +70,23 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> None:
-    with whole(path) as scratch:
-        scratch.write_text(csv_text(table), "utf-8", errors="backslashreplace")
+    """A link is followed, a pipe is written to, and a file that is replaced stays as private as it was."""
+    data = csv_text(table).encode(errors="backslashreplace")
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)
+        return
+    with whole(path.resolve()) as scratch:
+        if path.exists():
+            scratch.touch(path.stat().st_mode & 0o777 | stat.S_IWUSR)
+        scratch.write_bytes(data)
+
+
+def check_out(path: Path | None, *columns: str) -> None:
+    """Refuse an --out that would lose a file. An earlier result, which starts with these columns, may go."""
+    if path and path.suffix.lower() in _OTHER_TABLES:
+        raise AnyrayError(f"--out writes CSV, so its name can't end in {path.suffix}.")
+    if path and path.is_file():
+        header = ",".join(columns).encode()
+        with path.open("rb") as file:
+            if file.read(len(header)) not in (header, b""):
+                raise AnyrayError(f"--out would replace your own file {path}. Choose another name.")

@@ -73,7 +73,8 @@ def test_it_warns_of_the_losses_that_would_stop_a_study(tmp_path):
 
 def test_the_ledger_never_replaces_the_users_files(tmp_path):
     export = Export(tmp_path).fill([0])
-    for own in (export.labels, export.images / "dr" / "0.png"):
+    (tmp_path / "params.yaml").write_text("name: mine")
+    for own in (export.labels, export.images / "dr" / "0.png", tmp_path / "params.yaml"):
         with pytest.raises(AnyrayError, match="would replace"):
             run(export.images, export.labels, "--out", own)
 

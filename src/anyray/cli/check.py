@@ -29,12 +29,13 @@ def check(
     from anyray.cohort.reasons import in_full
     from anyray.cohort.survey import survey
     from anyray.config.cohort import Cohort
-    from anyray.files import write_csv
+    from anyray.files import check_out, write_csv
     from anyray.ops.sources import local_copy
 
+    check_out(out, "file", "status", "reason")
     with local_copy(labels) as table, local_copy(images) as folder, in_full():
-        if out and out.exists() and (out.samefile(table) or (not _is_ledger(out) and _inside(out, folder))):
-            raise AnyrayError(f"The ledger would replace your own file {out}. Choose another name for --out.")
+        if out and out.exists() and out.samefile(table):  # an edited ledger makes a label table
+            raise AnyrayError(f"--out would replace the label table {out}. Choose another name.")
         found = survey(folder, table, Cohort(train_on=train_on, **labelling))
 
     typer.echo("\n".join(overview(found)) + "\n")
@@ -52,12 +53,3 @@ def check(
         typer.echo(f"Next: anyray init study {shlex.join(words)}")
     else:
         typer.echo("No machine has both normal and abnormal images to train on yet.")
-
-
-def _inside(path: Path, folder: Path) -> bool:
-    return path.resolve().is_relative_to(folder.resolve())
-
-
-def _is_ledger(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(18) == b"file,status,reason"

@@ -17,15 +17,13 @@ def predict(
     ] = None,
 ) -> None:
     """Score chest x-rays. A file that can't be scored gets a problem instead."""
-    from anyray.errors import AnyrayError
-    from anyray.files import csv_text, write_csv
+    from anyray.files import check_out, csv_text, write_csv
     from anyray.learning.devices import use_device
     from anyray.learning.heatmaps import require_convolutions, write_heatmaps
     from anyray.loading import load
     from anyray.terminal import console
 
-    if out and out.exists() and out.suffix.lower() != ".csv":
-        raise AnyrayError(f"--out would overwrite {out}, which is no .csv file.")
+    check_out(out, "path", "score", "abnormal")
     use_device("cpu")
     loaded = load(model)
     if loaded.card.synthetic:
