@@ -45,6 +45,11 @@ def is_blank(cell: str) -> bool:
     return _NO_VALUE.fullmatch(cell.casefold()) is not None
 
 
+def is_missing(cell: str) -> bool:
+    """The same, in a column where R's `NA` can't be someone's id."""
+    return is_blank(cell) or cell.casefold() == "na"
+
+
 def read_table(path: Path, names: Collection[str] = ()) -> pd.DataFrame:
     """The rows below the header, indexed by the row numbers that a spreadsheet shows. Empty rows are dropped.
 

@@ -65,6 +65,22 @@ def test_every_form_of_the_same_scores_gives_the_same_result(run, long):
     assert run(odd.assign(Dx=odd.Dx + 1), positive="2", **options)[0] == expected
 
 
+def test_patients_are_read_as_in_a_study(run, long):
+    expected, *_ = run(long)
+    mixed = long.patient.where(long.index % 2 > 0, long.patient.str.upper())
+    assert (mixed != long.patient).any()
+    assert run(long.assign(patient=mixed).rename(columns={"patient": "MRN"}))[0] == expected
+    assert run(long.assign(patient="unknown"))[0] == run(long, patient="")[0] != expected
+
+
+def test_the_chosen_columns_are_named_and_one_can_be_left_out(tmp_path, capsys):
+    (path := tmp_path / "scores.csv").write_text("modality,label,a,b\n" + "DX,0,1,2\nDX,1,2,2\n" * 5)
+    with pytest.raises(AnyrayError, match="--model ''"):
+        compare(path)
+    compare(path, model="")
+    assert "Columns: label from 'label', scores from 'a', 'b'." in capsys.readouterr().err
+
+
 def test_one_repeat_gives_delong_and_a_threshold_gives_the_shares(run, long):
     one = long.query("seed == 0 and machine == '007'").pivot(
         index=["image", "label"], columns="variant", values="score"
@@ -99,6 +115,8 @@ def test_names_of_models_and_machines_stay_text(run):
         ("label,a\n0,low\n", {}, "No column holds scores"),
         ("label,a\n0,1\n", {"score": ["aa"]}, "Did you mean 'a'"),
         ("label,a\n0,1\n2,1\n", {}, "Row 3: column 'label' is '2'.*--positive"),
+        ("Normal?,a\n0,1\n1,1\n", {"label": "normal"}, "Row 3.*may mean normal"),
+        ("mrn,label,a\n1.2E+11,0,1\n", {}, "Row 2.*rounded"),
         ("label,a\nok,1\nok,1\nill,1\n?,1\n", {"positive": "ill"}, "Row 5.*third label"),
         ("label,a,b\n0,1,1\n0,2,2\n1,3,NaN\n", {}, "Row 4: column 'b' is 'NaN'"),
         ("label,a,b\n0,1,1\n0,2,\n1,3,\n", {}, r"Row 3 \(and 1 more\): column 'b' is empty"),

@@ -13,7 +13,7 @@ from anyray.cohort.patients import ROUNDED, ROUNDED_ADVICE
 from anyray.cohort.reasons import CohortError, Reason, quoted
 from anyray.cohort.words import Call, Vocabulary, combine
 from anyray.config.cohort import Labelling
-from anyray.tables import load, parse_table
+from anyray.tables import is_missing, load, parse_table
 
 _ROLES = ("image", "label", "findings", "machine", "patient", "reader", "sex", "age", "view")
 _DECIDED = (Call.NORMAL, Call.ABNORMAL, Call.OTHER)
@@ -58,7 +58,9 @@ def read_labels(path: Path, settings: Labelling) -> LabelTable:
     def cells(name: str | None) -> list[str]:
         return table[name].tolist() if name in table else [""] * len(table)
 
-    texts = zip(*(cells(columns.get(role)) for role in _ROLES), strict=True)
+    by_role = {role: cells(columns.get(role)) for role in _ROLES}
+    by_role["machine"] = ["" if is_missing(name) else name for name in by_role["machine"]]
+    texts = zip(*by_role.values(), strict=True)
     rows = [
         Row(number, vocabulary.call_with_findings(text[1], text[2]), bool(final), *text)
         for number, final, text in zip(table.index.tolist(), cells(label_studio.FINAL), texts, strict=True)

@@ -12,7 +12,7 @@ from anyray.cohort.labels import Row
 from anyray.cohort.ledger import Entry
 from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import CohortError
-from anyray.tables import is_blank, plain
+from anyray.tables import plain
 
 _SEPARATORS = re.compile(r"(?<!\d) | (?!\d)")  # `DR 1` is `DR1`, but `1 2` is not `12`
 _RARE = 3  # patients; the name of a machine with no more may be one of theirs
@@ -21,12 +21,7 @@ _SHORTEST_ID = 4  # `1` or `A2` is as likely a machine, and would identify nobod
 
 @lru_cache(maxsize=4096)
 def machine_key(name: str) -> str:
-    """What spellings of one machine share: they differ only in case, spaces, hyphens and underscores.
-
-    It is empty for a name that stands for a missing one, such as `#N/A`, or R's `NA`.
-    """
-    if is_blank(name) or name == "NA":
-        return ""
+    """What spellings of one machine share: they differ only in case, spaces, hyphens and underscores."""
     spaced = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold())
     return _SEPARATORS.sub("", spaced)
 

@@ -5,11 +5,12 @@ import pandas as pd
 
 from anyray.cohort import words
 from anyray.cohort.machines import machine_key, spellings
+from anyray.cohort.patients import ROUNDED, ROUNDED_ADVICE, patient_id
 from anyray.errors import AnyrayError
+from anyray.tables import is_missing
 
 _WORDS = {0: f"{words.NORMAL}, {words.NO}", 1: f"{words.ABNORMAL}, {words.YES}"}
 _LABELS = {word: label for label, listed in _WORDS.items() for word in listed.split(", ")}
-_BLANKS = ("", "nan", "na", "n/a", "#n/a", "null", "none", "-")
 _THOUSANDS = r"[-+]?[1-9]\d{0,2},\d{3}"
 
 
@@ -28,6 +29,13 @@ def to_labels(cells: pd.Series[str], positive: str | None) -> pd.Series[int]:
     if positive is None:
         advice = "Use 0 and 1, or normal and abnormal, or name the abnormal label with --positive."
         refuse(cells, ~spelled.isin(_LABELS), advice)
+        if words.asks_if_normal(str(cells.name)):
+            unclear = spelled.isin(words.YES.split(", "))
+            refuse(
+                cells,
+                unclear,
+                "Under that heading it may mean normal. Name the abnormal label with --positive.",
+            )
         return spelled.map(_LABELS).astype(int)
     abnormal = spelled == words.word(positive)
     if not abnormal.any():
@@ -45,6 +53,13 @@ def to_machines(cells: pd.Series[str]) -> pd.Series[str]:
     return cells.map({cell: names.get(machine_key(cell), cell) for cell in cells.unique()})
 
 
+def to_patients(cells: pd.Series[str], cases: pd.Series[int]) -> pd.Series[str]:
+    """Ids are read as in a study. A case whose id names nobody is a patient of its own."""
+    refuse(cells, cells.str.fullmatch(ROUNDED), ROUNDED_ADVICE)
+    ids = cells.map({cell: patient_id(cell) for cell in cells.unique()})
+    return ids.where(ids != "", " " + cases.astype(str))  # no id starts with a space
+
+
 def _numbers(cells: pd.Series[str]) -> pd.Series[float]:
     """NaN where a cell is no number. Decimal commas, percent signs and typeset minus signs are read."""
     text = cells.str.replace("\N{MINUS SIGN}", "-").str.replace(",", ".").str.removesuffix("%").str.strip()
@@ -54,7 +69,7 @@ def _numbers(cells: pd.Series[str]) -> pd.Series[float]:
 
 def holds_numbers(cells: pd.Series[str]) -> bool:
     """True of a column of scores even if a few are mistyped, so that it is refused and not passed over."""
-    return bool(2 * _numbers(cells).notna().sum() > (~cells.str.casefold().isin(_BLANKS)).sum())
+    return bool(2 * _numbers(cells).notna().sum() > len(cells) - sum(map(is_missing, cells)))
 
 
 def to_scores(cells: pd.Series[str]) -> pd.Series[float]:

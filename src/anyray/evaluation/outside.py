@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from anyray.cohort.columns import names_for
 from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 from anyray.evaluation import cells
 from anyray.evaluation.scores import Scores
 from anyray.tables import plain, read_table
+from anyray.terminal import console
 
 # The usual names of each role's column. The first that the table has is taken.
 NAMES = {
@@ -19,7 +21,7 @@ NAMES = {
     "repeat": ("seed", "repeat", "run", "reader"),
     "case": ("case", "case id", "image", "image id", "file", "filename", "path", "id"),
     "machine": ("machine", "site", "scanner", "dataset"),
-    "patient": ("patient", "patient id", "subject", "subject id", "cluster"),
+    "patient": (*names_for("patient"), "cluster"),
 }
 _NEVER_SCORES = ("age", "sex", "gender", "view", "fold", "index", "column 1", "unnamed 0")
 _KNOWN = {plain(name) for names in (*NAMES.values(), _NEVER_SCORES) for name in names}
@@ -32,7 +34,7 @@ def read_scores(
     positive: str | None = None,
     threshold: float | None = None,
 ) -> Scores:
-    """`columns` gives the column of any role in NAMES whose name is not a usual one."""
+    """`columns` gives the column of any role in NAMES whose name is not a usual one, or "" if it has none."""
     table = _read(path, [*_KNOWN, *filter(None, columns.values()), *score_columns])
     named = {role: _column(table, name) for role, name in columns.items() if name}
     chosen = list(dict.fromkeys(_column(table, name) for name in score_columns))
@@ -40,7 +42,7 @@ def read_scores(
         plain(name): name for name in table if name not in (*named.values(), *chosen) and any(table[name])
     }
     usual = {role: [free[key] for key in map(plain, names) if key in free] for role, names in NAMES.items()}
-    roles = {role: found[0] for role, found in usual.items() if found} | named
+    roles = {role: found[0] for role, found in usual.items() if found and columns.get(role) != ""} | named
     if "label" not in roles:
         raise AnyrayError(
             f"No column is called label. Name it with --label. The table has: {_listed(table)}."
@@ -49,8 +51,10 @@ def read_scores(
     if "model" in roles and len(chosen) > 1:
         raise AnyrayError(
             f"Column {roles['model']!r} names the models, so one column holds the scores, but "
-            f"{_listed(table[chosen])} all could. Name it with --score."
+            f"{_listed(table[chosen])} all could. Name it with --score, or give --model ''."
         )
+    taken = [f"{role} from {name!r}" for role, name in roles.items() if role != "score"]
+    console.print(f"Columns: {', '.join(taken)}, scores from {_listed(table[chosen])}.")
 
     rows = _cases(table, roles, positive)
     parts = []
@@ -118,7 +122,9 @@ def _cases(table: pd.DataFrame, roles: Mapping[str, str], positive: str | None) 
     else:
         raise AnyrayError("No column says which rows are the same case. Name it with --case.")
     rows["image"] = rows.assign(id=ids).groupby(["machine", "id"], sort=False).ngroup()
-    rows["patient"] = given.get("patient", rows["image"])
+    rows["patient"] = (
+        cells.to_patients(given["patient"], rows["image"]) if "patient" in given else rows["image"]
+    )
 
     advice = (
         "That case has two rows for one model. Name a column with --repeat, or with --case and --patient."
