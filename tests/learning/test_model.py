@@ -16,7 +16,7 @@ from anyray.config.learning import Sweep, Variant
 from anyray.learning import sweep
 from anyray.learning.calibration import fit_platt
 from anyray.learning.card import find_models
-from anyray.learning.heatmaps import heatmap, overlay
+from anyray.learning.heatmaps import heatmap, overlay, write_heatmaps
 from anyray.learning.model import WEIGHTS, Model
 from anyray.learning.scoring import score_crops
 from anyray.store import ImageSet
@@ -156,6 +156,12 @@ def test_heat_stays_inside_the_crop_and_peaks_at_the_score(model, images):
     assert (heats.max((1, 2)) <= 1.5 * scores).all()
     for heat, box in zip(heats, model.crop(model.to_frames(frames)).boxes * 128, strict=True):
         assert not heat[max(0, int(box[3]) + 1) :].any()
+
+
+def test_a_heatmap_among_the_images_is_not_scored(model, images, tmp_path):
+    Image.fromarray(images.read("frames", slice(1))[0]).save(tmp_path / "chest.png")
+    write_heatmaps(model, model.predict(tmp_path), tmp_path / "heat")
+    assert list(model.predict(tmp_path)["problem"]) == ["", "a heatmap that anyray drew, not a radiograph"]
 
 
 def test_the_sweep_equals_perturbing_and_predicting_each_model_in_turn(images):

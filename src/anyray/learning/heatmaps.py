@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import cv2
-import imagecodecs
 import numpy as np
 import pandas as pd
 import torch
@@ -13,6 +12,7 @@ from torch import Tensor
 from anyray.cores import core_count, thread_map
 from anyray.files import whole
 from anyray.imaging.reading import read
+from anyray.imaging.reading.raster import heatmap_png
 from anyray.learning.model import Model
 from anyray.learning.networks import Classifier
 from anyray.terminal import progress
@@ -74,7 +74,7 @@ def write_heatmaps(model: Model, predictions: pd.DataFrame, folder: Path) -> lis
         image, picture = read(path), folder / f"{row + 1:04d}-{Path(path).stem[:100]}.png"
         with whole(picture) as scratch:
             drawn = overlay(image.pixels, heatmap(model, image.frame(model.card.frame)))
-            scratch.write_bytes(imagecodecs.png_encode(drawn, level=1))
+            scratch.write_bytes(heatmap_png(drawn))
         pictures[row] = str(picture)
 
     with progress("Drawing heatmaps", len(scored)) as advance:

@@ -151,3 +151,21 @@ def test_other_writers_files_decode_as_in_pydicom(name, reference):
     if colour := expected.ndim == 3:
         expected = expected @ [0.299, 0.587, 0.114]
     assert np.abs(stored.values[stored.codes] - expected)[expected != -2000].max() <= (3 if colour else 0)
+
+
+@pytest.mark.parametrize("share", [0.55, 0.7, 0.9])
+def test_a_copy_that_broke_off_and_left_zeros_is_refused(share):
+    levels = chest(512) + 1
+    levels.ravel()[int(share * len(levels)) * levels.shape[1] + 200 :] = 0
+    assert "truncated" in str(refusal(dicom(levels)))
+
+
+def test_black_borders_that_slant_or_curve_are_no_broken_copy():
+    rng, levels = np.random.default_rng(0), chest(512) + 1
+    down, across = np.indices(levels.shape)
+    slanted = [
+        down < 460 + slope * across
+        for slope in (0, *(rng.choice([-1, 1], 60) * rng.uniform(0.005, 0.06, 60)))
+    ]
+    curved = [np.hypot(down - 470 + radius, across - 250) < radius for radius in range(250, 1500, 90)]
+    assert all(read(dicom(levels * field)).shape == levels.shape for field in slanted + curved)

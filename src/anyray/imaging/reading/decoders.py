@@ -102,7 +102,22 @@ def _native(payload: memoryview, layout: Layout) -> tuple[NDArray[Any], range]:
         samples = samples.byteswap()
     if subsampled:  # Y Y Cb Cr
         return samples.reshape(-1, 4)[:, :2].reshape(layout.rows, layout.columns), _stored_bits(layout)
+    if _breaks_off(samples.reshape(layout.rows, -1)):
+        raise UnusableImage(Problem.TRUNCATED)
     return _arrange(samples, layout, layout.planar), _stored_bits(layout)
+
+
+def _breaks_off(rows: NDArray[Any]) -> bool:
+    """Whether the picture turns to zeros in mid-row, as when a copy fails after the space was set aside.
+
+    A black border starts with a whole row or, if it slants or curves by over two rows, narrows others too.
+    """
+    if rows[-1].any() or (last := len(rows) - 1 - int(rows[::-1].any(axis=1).argmax())) < 2:
+        return False
+    before, above, cut = rows[last - 2 : last + 1] != 0
+    end = len(cut) - int(cut[::-1].argmax())
+    differences = np.count_nonzero(before != above) + np.count_nonzero(above[:end] != cut[:end])
+    return bool(np.count_nonzero(above[end:]) > max(len(cut) // 50, 10 * differences))
 
 
 def _arrange(samples: NDArray[Any], layout: Layout, planar: bool) -> NDArray[Any]:

@@ -33,6 +33,7 @@ class Problem(StrEnum):
     CRASHED = "the decoder crashed on this file"
     HUNG = "the decoder did not finish in time"
     # Decoded, but not for scoring
+    HEATMAP = "a heatmap that anyray drew, not a radiograph"
     TOO_SMALL = f"the image is too small: under {MIN_SIDE} pixels on a side"
     MODALITY = "tagged as another modality, such as CT, not as a radiograph"
     BODY_PART = "tagged as another body part, not as a chest"

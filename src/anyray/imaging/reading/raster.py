@@ -9,6 +9,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 from PIL.ExifTags import Base as Tag
+from PIL.PngImagePlugin import putchunk
 
 from anyray.errors import UnusableImage
 from anyray.imaging.reading.codestreams import check_complete
@@ -16,12 +17,14 @@ from anyray.imaging.reading.problems import Problem, check_size
 from anyray.imaging.reading.quiet import quietly
 from anyray.imaging.reading.stored import Header, Stored, from_numbers, luminance
 
+_HEATMAP_MARK = ("Software", "anyray heatmap")  # a PNG's text chunk
 _SIGNATURES = {
     "PNG": (b"\x89PNG",),
     "JPEG": (b"\xff\xd8\xff",),
     "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
 }
 _PNG_BIT_DEPTH = 24  # its offset in the file
+_PNG_HEADER_END = 33
 _WHITE_IS_ZERO = 0
 _SEPARATE_PLANES = 2
 # EXIF orientation: (mirror first, then quarter turns anticlockwise)
@@ -50,7 +53,17 @@ def read_raster(data: bytes) -> tuple[Header, Stored]:
         samples = luminance(samples) if samples.shape[2] >= 3 else samples[..., 0]
     stored = from_numbers(np.ascontiguousarray(np.rot90(samples[:, ::-1] if mirror else samples, turns)))
     rows, columns = stored.codes.shape
-    return Header((rows, columns)), replace(stored, values=-stored.values) if white_is_zero else stored
+    header = Header(
+        (rows, columns), unsuitable=Problem.HEATMAP.value if _HEATMAP_MARK in picture.info.items() else ""
+    )
+    return header, replace(stored, values=-stored.values) if white_is_zero else stored
+
+
+def heatmap_png(picture: NDArray[np.uint8]) -> bytes:
+    """A PNG with a mark, so that one which is left among the images is never scored."""
+    data, mark = bytes(imagecodecs.png_encode(picture, level=1)), BytesIO()
+    putchunk(mark, b"tEXt", "\0".join(_HEATMAP_MARK).encode())
+    return data[:_PNG_HEADER_END] + mark.getvalue() + data[_PNG_HEADER_END:]
 
 
 def _decode(picture: PIL.Image.Image, data: bytes) -> tuple[NDArray[Any], bool]:
