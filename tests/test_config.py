@@ -1,6 +1,7 @@
 import pytest
 
 from anyray.config import load_params
+from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
 from anyray.studies import study_files
 
@@ -25,6 +26,8 @@ def load(tmp_path, text, encoding="utf-8"):
         ("learning_rate: 0.001", "learning_rate: .nan", "train.learning_rate"),
         ("reference: xm", "reference: xn", "Did you mean 'xm'?"),
         ("  he: {", "  ../he: {", "may hold only A-Z"),
+        ("  he: {", "  2: {", "variants: the name 2 is not text"),
+        ("seeds: 5", "seeds: 2024-13-01", "not valid YAML"),
         ("  he: {", "  um: {", "duplicate key"),
         ("  seeds: 5", "\tseeds: 5", "not valid YAML"),
         ("  max_set_aside", "#", "checks: it is empty. Write `key: value` lines below it, or {} for"),
@@ -54,3 +57,9 @@ def test_a_file_in_a_code_page_is_refused(tmp_path):
 def test_a_machines_name_stays_text(tmp_path, machine):
     text = study_files("quick", {"cohort": {"train_on": machine}})["params.yaml"]
     assert load(tmp_path, text).cohort.train_on == machine
+
+
+def test_a_source_may_start_at_home(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/me")
+    source = Source(images="~/export", labels="s3://bucket/labels.csv")
+    assert (source.images, source.labels) == ("/home/me/export", "s3://bucket/labels.csv")

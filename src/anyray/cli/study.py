@@ -33,6 +33,8 @@ def init(
     source = {"images": address_from(folder, images), "labels": address_from(folder, labels)}
     if Path(images).is_file():
         raise AnyrayError(f"--images must be a folder, but {images} is a file.")
+    if not train_on.strip():
+        raise AnyrayError("--train-on is empty. `anyray check` lists the machines.")
     check_labels(labels, train_on, labelling)
     cohort = {"train_on": train_on, **labelling}
     write_study(folder, preset.value, {"name": study_name(folder), "source": source, "cohort": cohort})

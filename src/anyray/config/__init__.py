@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
+from pydantic import AfterValidator, Field, ValidationError, create_model, field_validator, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.reader import ReaderError
@@ -46,6 +46,15 @@ class Params(Settings):
     promote: Promote
     kubeflow: Kubeflow = Kubeflow()
 
+    @field_validator("variants", mode="before")
+    @classmethod
+    def _names_are_text(cls, given: Any) -> Any:
+        """DVC makes no stages for a variant whose name YAML reads as a number."""
+        for name in given if isinstance(given, dict) else ():
+            if not isinstance(name, str):
+                raise ValueError(f"the name {name} is not text. Start it with a letter.")
+        return given
+
     @model_validator(mode="after")
     def _reference_is_a_variant(self) -> Self:
         if (name := self.evaluate.reference) not in self.variants:
@@ -63,7 +72,7 @@ def read_yaml(path: Path) -> Any:
         raise AnyrayError(f"There is no {path}. `anyray init` makes a study.") from None
     except ReaderError:
         raise AnyrayError(f"{path.name} is not UTF-8 text. Save it as that.") from None
-    except YAMLError as error:
+    except (YAMLError, ValueError) as error:  # the second for an impossible date
         pasted = "\nIt holds a no-break space, as pasted text does. Type a plain one in its place."
         hint = pasted if "\xa0".encode() in path.read_bytes() else ""
         raise AnyrayError(f"{path.name} is not valid YAML: {error}{hint}") from None

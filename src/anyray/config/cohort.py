@@ -1,15 +1,20 @@
 """Settings for getting from a hospital's export to a checked cohort."""
 
-from pydantic import Field
+import os
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from anyray.config.base import OpenShare, Settings, Share
+
+Address = Annotated[str, AfterValidator(os.path.expanduser)]
 
 
 class Source(Settings):
     """Local paths, relative to the study, or `s3://` addresses."""
 
-    images: str
-    labels: str
+    images: Address
+    labels: Address
 
 
 class Labelling(Settings):
