@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -147,6 +148,12 @@ def test_only_the_named_seeds_are_found():
     assert list(find_models([models.prepared()], ["xm"], 1)) == [("xm", 0)]
     with pytest.raises(anyray.AnyrayError, match="no model for seed 2"):
         find_models([models.prepared()], ["xm"], 3)
+
+
+def test_a_backup_of_a_variant_is_never_found(tmp_path):
+    for name in ("a", "xm", "xm-march", "z"):
+        shutil.copytree(models.trained() / "seed-0", tmp_path / name / "seed-0")
+    assert find_models([tmp_path], ["xm"], 1) == {("xm", 0): tmp_path / "xm/seed-0"}
 
 
 def test_heat_stays_inside_the_crop_and_peaks_at_the_score(model, images):

@@ -1,5 +1,6 @@
 """model.json: all that prediction needs besides weights, and where the model came from."""
 
+import itertools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, Self
@@ -55,14 +56,17 @@ class Card(Settings):
 
 
 def find_models(roots: Iterable[Path], variants: Iterable[str], seeds: int) -> dict[tuple[str, int], Path]:
-    """The folder of each (variant, seed), in that order. Other models under the roots are passed over."""
-    found = {}
-    for root in roots:
-        for path in (*root.glob("seed-*/model.json"), *root.glob("[!.]*/seed-*/model.json")):
-            card = Card.read(path.parent)
-            found[card.variant, card.seed] = path.parent
+    """The folder of each (variant, seed), in that order. A root is one variant's folder, or holds them.
+
+    Only folders with the very names that training gives are looked in, so a backup is never taken.
+    """
+    names, found = list(variants), {}
+    for root, name, seed in itertools.product(roots, names, range(seeds)):
+        for folder in (root / f"seed-{seed}", root / name / f"seed-{seed}"):
+            if (folder / "model.json").exists() and (card := Card.read(folder)).variant == name:
+                found[name, card.seed] = folder
     try:
-        return {(name, seed): found[name, seed] for name in variants for seed in range(seeds)}
+        return {(name, seed): found[name, seed] for name in names for seed in range(seeds)}
     except KeyError as error:
         raise AnyrayError(
             "Variant {} has no model for seed {}. Train it first.".format(*error.args[0])
