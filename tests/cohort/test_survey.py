@@ -191,3 +191,11 @@ def test_the_patient_comes_from_the_table_then_the_header_then_the_file(export):
     entries = list(export.survey(placeholder_ids=["12345"]).values())
     assert [entry.patient for entry in entries[:3]] == ["t1", "t1", "h3"]
     assert len({entry.patient for entry in entries[3:] if entry.anonymous}) == 3
+
+
+def test_an_image_with_no_patient_keeps_its_side_when_it_is_exported_again(export):
+    patients = set()
+    for day in ("20240131", "20240229"):
+        export.add("a.dcm", 0, InstanceCreationDate=day, SOPInstanceUID=f"1.2.{day}")
+        patients.add(export.survey()["a.dcm"].patient)
+    assert len(patients) == 1

@@ -13,6 +13,7 @@ from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import Reason, quoted
 from anyray.cohort.scan import Scanned
 from anyray.config.cohort import Labelling
+from anyray.imaging.reading.dicom import without_header
 
 _SEXES = {"f": "F", "female": "F", "m": "M", "male": "M"}
 
@@ -125,6 +126,5 @@ def _fill_patients(folder: Path, entries: list[Entry]) -> None:
 
 
 def _file_digest(path: Path) -> str:
-    """Unlike the frame's digest, this one stays the same under every setting and release."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """Unlike the frame's digest, it is the same under every setting. A new export's header leaves it too."""
+    return hashlib.sha256(without_header(path.read_bytes())).hexdigest()

@@ -53,6 +53,12 @@ def read_dicom(data: bytes) -> tuple[Header, Stored]:
     return header, transforms.apply(*decode(payload, layout, encapsulated))
 
 
+def without_header(data: bytes) -> bytes | memoryview:
+    """A readable DICOM file from its pixel data on, or the whole of any other file."""
+    with quietly():
+        return _parse(data)[1] if is_dicom(data) else data
+
+
 def _parse(data: bytes) -> tuple[Dataset, memoryview]:
     """The tags before the pixel data, and the bytes from there on, which are not copied."""
     start = _PREFIX_END if data[128:_PREFIX_END] == b"DICM" else 4 if data.startswith(b"DICM") else 0
