@@ -66,8 +66,8 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
         (forker,) = children(run.pid)
         while not children(forker):
             time.sleep(0.002)
+        time.sleep(0.01)
         if blow == "Ctrl-C":
-            time.sleep(0.01)
             os.killpg(run.pid, signal.SIGINT)
         elif "misses" in blow:
             run.send_signal(signal.SIGINT)
@@ -77,4 +77,5 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
     assert run.returncode
     assert "Traceback" not in said
     assert "> crop" not in said
+    assert "killed" not in blow or not (study / "work/preflight.json").exists()
     assert ("was stopped" in said) == ("Ctrl-C" in blow)

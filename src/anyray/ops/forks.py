@@ -5,6 +5,7 @@ own, so a crash costs one stage and no state passes between them. The forking pr
 and must not touch CUDA, which a fork could not then use.
 """
 
+import ctypes
 import gc
 import json
 import os
@@ -18,6 +19,7 @@ from contextlib import contextmanager, suppress
 
 SUPPORTED = sys.platform == "linux"  # macOS's own libraries don't survive a fork, and Windows has none
 _NEEDS_NO_SHELL = re.compile(r"anyray stage( +[\w./@=-]+)+", re.ASCII)
+_PR_SET_PDEATHSIG = 1
 
 Start = Callable[[str, str, Mapping[str, str]], int]
 
@@ -58,11 +60,17 @@ def forking(environment: Mapping[str, str]) -> Iterator[Start]:
         yield start
 
 
+def _end_with_parent() -> None:
+    """Or a stage would outlive a run that was killed, and write over the next run's outputs."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+
+
 def serve(descriptor: int, prepare: Callable[[str], object]) -> list[str] | None:
     """Fork for each request, once `prepare` has imported the stage of that name.
 
     In a fork it returns the stage's arguments. In this process it returns None, when requests end.
     """
+    _end_with_parent()
     with socket.socket(fileno=descriptor) as line, line.makefile() as requests, suppress(ConnectionError):
         for request in requests:
             words, folder, environment = json.loads(request)
@@ -70,6 +78,7 @@ def serve(descriptor: int, prepare: Callable[[str], object]) -> list[str] | None
                 prepare(words[2])
             gc.freeze()  # or the fork's collector would copy every page
             if not (child := os.fork()):
+                _end_with_parent()
                 os.chdir(folder)
                 os.environ.update(environment)
                 sys.argv[1:] = words[1:]
