@@ -6,6 +6,7 @@ from anyray.errors import AnyrayError
 from anyray.ops.connection import connect
 from anyray.ops.registry import Registry
 from anyray.promotion.exposure import Exposure
+from anyray.promotion.outcome import Gate
 from tests.ops.mlflow_faults import empty_study
 from tests.promotion.builders import image_set, stored_model
 
@@ -34,6 +35,7 @@ def test_rollback_finds_the_studys_own_model_and_never_guesses(tmp_path, tmp_pat
                 stored_model(tmp_path / str(weight), weight), exposure, client.create_run("0")
             )
             real.settle(number, real.standing(number), [], {})
+        real.settle("1", real.standing("1"), [Gate(name="AUC", passed=False, detail="It is 0.6.")], {})
     with pytest.raises(AnyrayError, match="Name one with --model"):
         commands.rollback(study)
 
@@ -41,5 +43,8 @@ def test_rollback_finds_the_studys_own_model_and_never_guesses(tmp_path, tmp_pat
     (study / "results").mkdir()
     (study / "results" / "promotion.json").write_text("{}")
     commands.rollback(study)
-    assert capsys.readouterr().out == "Version 2 of chest was rolled back. Version 1 is the champion.\n"
+    assert capsys.readouterr().out == (
+        "Version 2 of chest was rolled back. Version 1 is the champion.\n"
+        "WARNING: when it was last judged, it failed AUC: It is 0.6.\n"
+    )
     assert real.holder("champion") == "1" and not (study / "results" / "promotion.json").exists()

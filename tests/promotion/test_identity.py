@@ -17,7 +17,7 @@ def test_digests_follow_what_the_model_does(tmp_path):
     (copy / "._model.json").write_bytes(b"left by macOS")
     assert model_digest(copy) == model_digest(first)
 
-    rebuilt = stored_model(tmp_path / "rebuilt", code_version="2")
+    rebuilt = stored_model(tmp_path / "rebuilt", code_version="2", format=2, variant="renamed")
     assert model_digest(rebuilt) != model_digest(first) and weights_digest(rebuilt) == weights_digest(first)
 
     others = [stored_model(tmp_path / "weights", 1.0), stored_model(tmp_path / "threshold", threshold=0.4)]

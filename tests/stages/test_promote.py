@@ -88,7 +88,27 @@ def test_a_worse_model_is_refused_with_its_numbers(mlflow_client, study, registr
     assert "AUC 0.000 against 1.000" in tags[f"failed/non-inferiority/{safe_key(AWAY)}"]
     print_outcome(study.folder / "promotion.json")
     shown = capsys.readouterr().out
+    assert "WARNING" not in shown
     assert "version 1 stays the champion" in shown and f"Failed AUC on {AWAY}: AUC 0.000" in shown
+
+
+def test_a_champion_that_slips_is_named_when_its_challenger_is_refused(study):
+    study.promote("bad")
+    refused = study.promote("bad", card={"threshold": 0.123}, min_auc=0.5)
+    assert (refused["version"], refused["champion"]) == ("2", "1")
+    assert refused["headline"].startswith(
+        f"WARNING: On today's images the champion fails AUC on {AWAY}, AUC on"
+    )
+
+
+def test_a_model_that_an_earlier_release_rolled_back_stays_withdrawn(study, registry):
+    study.promote("bad")
+    study.promote("good", card={"format": 2})
+    registry.rollback()
+    for number in registry.versions():
+        registry.client.set_model_version_tag(registry.name, number, "weights_digest", 64 * number)
+    again = study.promote("good")
+    assert (again["version"], list(failed(again))) == ("3", [("rollback history", None)])
 
 
 def test_new_test_data_judges_the_same_version_again(study, registry):

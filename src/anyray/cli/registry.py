@@ -15,7 +15,10 @@ _OUTCOME = Path("results", "promotion.json")
 
 
 def promote(study: Study = Path()) -> None:
-    """Judge the study's candidate again, against today's gates and champion."""
+    """Judge the study's candidate again, against today's gates and champion.
+
+    Stages that are out of date run first, training too, as under `anyray run`.
+    """
     from anyray.ops.dvc import repro
     from anyray.promotion.outcome import print_outcome
 
@@ -36,8 +39,11 @@ def rollback(
         if not registry.exists():
             raise AnyrayError(f"The registry has no model called {registry.name}.")
         withdrawn, champion = registry.rollback()
+        failures = registry.failures(champion) if champion else []
     (study / _OUTCOME).unlink(missing_ok=True)  # no longer true; the next run writes it and the report again
     typer.echo(f"Version {withdrawn} of {registry.name} was rolled back. Version {champion} is the champion.")
+    for failure in failures:
+        typer.echo(f"WARNING: when it was last judged, it failed {failure}")
 
 
 def _own_name(study: Path, client: MlflowClient) -> str:

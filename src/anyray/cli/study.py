@@ -52,7 +52,9 @@ def run(
     from anyray.ops.dvc import repro
 
     if not repro(folder):
-        typer.echo("Nothing has changed, so nothing ran.")
+        typer.echo(
+            "Nothing has changed, so nothing ran. The verdict is the last run's: `anyray promote` renews it."
+        )
 
     results = folder.absolute() / "results"
     sum_up(results, results / "promotion.json", results / "report.html")

@@ -35,7 +35,7 @@ def model_folder(client: MlflowClient, version: ModelVersion) -> Iterator[Path]:
     with _download(client, version, f"model/{WEIGHTS}") as folder:
         try:
             intact = model_digest(folder) == version.tags[DIGEST]
-        except ValueError:
+        except ValueError, FileNotFoundError:
             intact = False
         if not intact:
             raise AnyrayError(

@@ -55,6 +55,13 @@ def machine_gates(scores: pd.DataFrame, train_on: str, rules: Promote) -> list[G
     return gates
 
 
+def failed_floors(scores: pd.DataFrame, rules: Promote) -> list[Gate]:
+    """The AUC, sensitivity and specificity gates that fail, on the machines with enough cases."""
+    judged = judged_machines(scores, rules)
+    floors = (gate for name in judged for gate in _floors(scores[scores.machine == name], name, rules))
+    return [gate for gate in floors if not gate.passed]
+
+
 def _floors(rows: pd.DataFrame, machine: str, rules: Promote) -> list[Gate]:
     labels, patients = rows.label.to_numpy(), rows.patient.to_numpy()
     auc = stats.auc_interval(labels, rows.score.to_numpy(), patients, rules.alpha, logit=True)

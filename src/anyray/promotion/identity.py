@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Collection
 from pathlib import Path
 
 from anyray.files import read_json
+
+WEIGHTS_FORMAT = "2-"  # a weights digest without this prefix covered nearly all of model.json
+_CALLING = ("slope", "intercept", "threshold")
 
 
 def registry_name(study: str, synthetic: bool) -> str:
@@ -19,20 +21,23 @@ def model_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.name != "history.json")
 
 
-def model_digest(folder: Path, without: Collection[str] = ()) -> str:
-    """A digest of the weights and settings, wherever they lie. `without` names keys of model.json."""
+def model_digest(folder: Path) -> str:
+    """A digest of the weights and settings, wherever they lie."""
+    return _digest(folder, read_json(folder / "model.json"))
+
+
+def weights_digest(folder: Path) -> str:
+    """The same for a model that was trained again to the same result, by any release and under any name."""
+    card = read_json(folder / "model.json")
+    return WEIGHTS_FORMAT + _digest(folder, {key: card[key] for key in _CALLING})
+
+
+def _digest(folder: Path, card: dict[str, object]) -> str:
     parts = {}
     for path in model_files(folder):
         if path.name == "model.json":
-            parts[path.name] = repr(
-                sorted(item for item in read_json(path).items() if item[0] not in without)
-            )
+            parts[path.name] = repr(sorted(card.items()))
         else:
             with path.open("rb") as file:
                 parts[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-def weights_digest(folder: Path) -> str:
-    """The same for a model that a later release of the code trained again to the same result."""
-    return model_digest(folder, without=["code_version"])

@@ -33,12 +33,22 @@ class Outcome(Settings):
     gates: tuple[Gate, ...]
 
 
-def headline(model: str, version: str, champion: str | None, gates: list[Gate], unproven: list[str]) -> str:
+def headline(
+    model: str,
+    version: str,
+    champion: str | None,
+    gates: list[Gate],
+    unproven: list[str],
+    slipped: list[Gate],
+) -> str:
+    """`slipped` holds the gates that the version which it was compared with fails today."""
     subject = f"Version {version} of {model}"
     failed = f"{sum(not gate.passed for gate in gates)} of {len(gates)} gates"
     if champion != version:
         holder = f"version {champion} stays the champion" if champion else "there is no champion"
-        return f"{subject} was not promoted: it failed {failed}, and {holder}."
+        titles = ", ".join(gate.title for gate in slipped)
+        warning = f"WARNING: On today's images the champion fails {titles}: review it. " if slipped else ""
+        return f"{warning}{subject} was not promoted: it failed {failed}, and {holder}."
     if not all(gate.passed for gate in gates):
         return (
             f"WARNING: {subject} is still the champion, but now fails {failed}: review it, or roll it back."
@@ -51,7 +61,7 @@ def print_outcome(path: Path) -> None:
     """The headline, and each failed gate with its numbers."""
     outcome = Outcome.model_validate_json(path.read_bytes())
     failed = [gate for gate in outcome.gates if not gate.passed]
-    colour = "green" if not failed else "red" if outcome.promoted else "yellow"
+    colour = "green" if not failed else "red" if outcome.headline.startswith("WARNING") else "yellow"
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     console.print(outcome.headline, style=f"bold {colour}")
     console.print(f"  The candidate was {outcome.variant}, seed {outcome.seed}.")

@@ -71,12 +71,20 @@ def run(
         registry = Registry(connection.client, registry_name(name, card.synthetic))
         version = registry.register(folder, Exposure.of(learnt), parent_run(connection, run))
         while True:  # until no other promotion or rollback came in between
-            standing, gates = registry.standing(version), list(fixed)
+            standing, gates, slipped = registry.standing(version), list(fixed), []
             if standing.rolled_back_as:
                 detail = f"This model was rolled back as version {standing.rolled_back_as}."
                 gates.append(Gate(name="rollback history", passed=False, detail=detail))
             elif standing.rival:
-                gates += _against(registry, standing.rival, own, learnt, held, promote)
+                try:
+                    theirs = _score_version(registry, standing.rival, learnt, held)
+                except AnyrayError as error:
+                    detail = f"Version {standing.rival} can't be compared with. {error}"
+                    gates.append(Gate(name="non-inferiority", passed=False, detail=detail))
+                else:
+                    scored = theirs.set_index("image").score
+                    gates += gating.comparison_gates(own, scored, f"version {standing.rival}", promote)
+                    slipped = gating.failed_floors(theirs, promote)
             if registry.settle(version, standing, gates, facts):
                 break
 
@@ -88,28 +96,22 @@ def run(
         seed=seed,
         promoted=champion == version,
         champion=champion,
-        headline=headline(registry.name, version, champion, gates, unproven),
+        headline=headline(registry.name, version, champion, gates, unproven, slipped),
         unproven=tuple(unproven),
         gates=tuple(gates),
     )
     write_json(out, outcome.model_dump())
 
 
-def _against(
-    registry: Registry, rival: str, own: pd.DataFrame, development: ImageSet, test: ImageSet, rules: Promote
-) -> list[Gate]:
-    """Score a registered version on today's test frames. One that can't be compared fails the gate."""
+def _score_version(registry: Registry, rival: str, development: ImageSet, test: ImageSet) -> pd.DataFrame:
+    """A registered version's scores and calls, for those of today's test images that are new to it."""
     from anyray.learning.devices import batch_for, use_device
     from anyray.learning.model import Model
 
     version = registry.versions()[rival]
-    try:
-        rows = read_exposure(registry.client, version).strangers(development, test)
-        with model_folder(registry.client, version) as folder:
-            model = Model.load(folder, use_device("cpu"))
-    except AnyrayError as error:
-        detail = f"Version {rival} can't be compared with. {error}"
-        return [Gate(name="non-inferiority", passed=False, detail=detail)]
+    rows = read_exposure(registry.client, version).strangers(development, test)
+    with model_folder(registry.client, version) as folder:
+        model = Model.load(folder, use_device("cpu"))
 
     def score(batch: slice) -> NDArray[np.float64]:
         return model.score_frames(test.read("frames", rows.index[batch].to_numpy()))[0]
@@ -119,4 +121,4 @@ def _against(
         for batch, scores in zip(parts, thread_map(score, parts), strict=True):
             theirs[batch] = scores
             advance(len(scores))
-    return gating.comparison_gates(own, pd.Series(theirs, rows.image), f"version {rival}", rules)
+    return rows.assign(score=theirs, abnormal=theirs >= model.threshold).dropna(subset="score")
