@@ -4,9 +4,11 @@
 # Inputs:
 #    digest: str [Default: '']
 #    expect_code: str [Default: '']
+#    hashes: str [Default: '']
 #    images: str [Default: '']
 #    labels: str [Default: '']
 #    repo: str [Default: '']
+#    resolved: str [Default: '']
 #    revision: str [Default: '']
 #    salt: str [Default: '']
 #    settings: str
@@ -27,6 +29,10 @@ components:
             the task fails.
           isOptional: true
           parameterType: STRING
+        hashes:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         images:
           defaultValue: ''
           isOptional: true
@@ -36,6 +42,10 @@ components:
           isOptional: true
           parameterType: STRING
         repo:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        resolved:
           defaultValue: ''
           isOptional: true
           parameterType: STRING
@@ -68,6 +78,8 @@ deploymentSpec:
         - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
         - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
         - '{"IfPresent": {"InputName": "digest", "Then": "--digest={{$.inputs.parameters[''digest'']}}"}}'
+        - '{"IfPresent": {"InputName": "resolved", "Then": "--resolved={{$.inputs.parameters[''resolved'']}}"}}'
+        - '{"IfPresent": {"InputName": "hashes", "Then": "--hashes={{$.inputs.parameters[''hashes'']}}"}}'
         - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}
@@ -98,12 +110,16 @@ root:
               componentInputParameter: digest
             expect_code:
               componentInputParameter: expect_code
+            hashes:
+              componentInputParameter: hashes
             images:
               componentInputParameter: images
             labels:
               componentInputParameter: labels
             repo:
               componentInputParameter: repo
+            resolved:
+              componentInputParameter: resolved
             revision:
               componentInputParameter: revision
             salt:
@@ -124,6 +140,10 @@ root:
           the task fails.
         isOptional: true
         parameterType: STRING
+      hashes:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
       images:
         defaultValue: ''
         isOptional: true
@@ -133,6 +153,10 @@ root:
         isOptional: true
         parameterType: STRING
       repo:
+        defaultValue: ''
+        isOptional: true
+        parameterType: STRING
+      resolved:
         defaultValue: ''
         isOptional: true
         parameterType: STRING

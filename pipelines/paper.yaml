@@ -796,6 +796,10 @@ components:
             the task fails.
           isOptional: true
           parameterType: STRING
+        hashes:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         images:
           defaultValue: ''
           isOptional: true
@@ -805,6 +809,10 @@ components:
           isOptional: true
           parameterType: STRING
         repo:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
+        resolved:
           defaultValue: ''
           isOptional: true
           parameterType: STRING
@@ -2053,6 +2061,8 @@ deploymentSpec:
         - '{"IfPresent": {"InputName": "repo", "Then": "--repo={{$.inputs.parameters[''repo'']}}"}}'
         - '{"IfPresent": {"InputName": "revision", "Then": "--revision={{$.inputs.parameters[''revision'']}}"}}'
         - '{"IfPresent": {"InputName": "digest", "Then": "--digest={{$.inputs.parameters[''digest'']}}"}}'
+        - '{"IfPresent": {"InputName": "resolved", "Then": "--resolved={{$.inputs.parameters[''resolved'']}}"}}'
+        - '{"IfPresent": {"InputName": "hashes", "Then": "--hashes={{$.inputs.parameters[''hashes'']}}"}}'
         - '{"IfPresent": {"InputName": "expect_code", "Then": "--expect-code={{$.inputs.parameters[''expect_code'']}}"}}'
         - --out={{$.outputs.artifacts['out'].path}}
         - --executor-input={{$}}

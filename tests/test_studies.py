@@ -50,8 +50,8 @@ def test_the_first_stage_accepts_every_released_format(params, file):
 
 
 def test_a_later_format_is_refused(params):
-    with pytest.raises(AnyrayError, match="format 2, from a later anyray"):
-        run_stage(["fingerprint", "--format", "2", "--out", "code"])
+    with pytest.raises(AnyrayError, match="format 3, from a later anyray"):
+        run_stage(["fingerprint", "--format", "3", "--out", "code"])
 
 
 @pytest.mark.parametrize("section", ["sweep", "evaluate"])

@@ -51,7 +51,7 @@ STAGES = {
     "snapshot": Stage(
         "Copy the images and the label table, so that the study has one fixed version of them.",
         ("source",),
-        options=(*_ADDRESSES, "digest"),
+        options=(*_ADDRESSES, "digest", "resolved", "hashes"),
     ),
     "ingest": Stage(
         "Read every file, match it with its label, and split the patients.",

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import sqlite3
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +21,7 @@ from filelock import FileLock, Timeout
 from anyray.config import load_params
 from anyray.config.cohort import Source
 from anyray.errors import AnyrayError
-from anyray.ops import forks
+from anyray.ops import embedded, forks
 from anyray.studies import is_demo, stages_text
 from anyray.terminal import console
 
@@ -75,6 +76,12 @@ def make_repository(study: Path) -> None:
     with _inside(study), opening(".") as repo, repo.config.edit() as config:
         config["core"].update(analytics=False, check_update=False)
         config["cache"]["type"] = "reflink,hardlink,copy"  # one copy of the images, not two
+        _keep_private(repo)
+
+
+def _keep_private(repo: Repo) -> None:
+    """DVC lists every file's name in a folder outside the study, which all users could otherwise read."""
+    Path(repo.site_cache_dir).chmod(0o700)
 
 
 def repro(study: Path, force: str | None = None) -> bool:
@@ -83,8 +90,11 @@ def repro(study: Path, force: str | None = None) -> bool:
     if not (stages := study / "dvc.yaml").exists():  # how an old study gets this release's stages
         stages.write_text(stages_text(demo=is_demo(params)), "utf-8")
     (study / ".anyray").mkdir(exist_ok=True)
+    with contextlib.suppress(sqlite3.Error):  # a stage that needs the store says what is wrong with it
+        embedded.follow_move(study)  # for MLflow's own commands, even if no stage runs
     try:
         with FileLock(study.absolute() / ".anyray/run.lock", timeout=0), _inside(study), Repo(".") as repo:
+            _keep_private(repo)
             _require_source(repo, params.source)
             if force:
                 for output in repo.stage.get_target(force).outs:

@@ -32,7 +32,7 @@ def open_store(study: Path) -> str:
     database = study.resolve() / DATABASE
     if not database.exists():
         _create(database, artifact_root(study))
-    _follow_move(database, artifact_root(study))
+    follow_move(study)
     return _uri(database)
 
 
@@ -55,8 +55,11 @@ def _create(database: Path, root: str) -> None:
                 fresh.replace(database)
 
 
-def _follow_move(database: Path, root: str) -> None:
+def follow_move(study: Path) -> None:
     """MLflow stores absolute locations. A moved study would lose its models, and a copy would share them."""
+    database, root = study / DATABASE, artifact_root(study)
+    if not database.exists():
+        return
     with closing(sqlite3.connect(database, timeout=20)) as connection, connection:
         (default,) = connection.execute(
             "SELECT artifact_location FROM experiments ORDER BY experiment_id"

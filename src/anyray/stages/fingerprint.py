@@ -17,7 +17,7 @@ from anyray.files import write_json
 
 
 def run(*, crop: Crop, train: Train, sweep: Sweep, evaluate: Evaluate, out: Path, format: str | None) -> None:
-    if format not in (None, "1"):  # the first dvc.yaml did not name its format
+    if format not in (None, "1", "2"):  # the first dvc.yaml did not name its format
         raise AnyrayError(
             f"dvc.yaml has format {format}, from a later anyray. Install that to run this study."
         )

@@ -3,7 +3,7 @@ stages:
   # Runs every time, in a moment, so that new code or new package versions leave no stale result.
   # --format is this file's own.
   fingerprint:
-    cmd: anyray stage fingerprint --format 1 --out work/code
+    cmd: anyray stage fingerprint --format 2 --out work/code
     always_changed: true
     outs:
       - work/code: {cache: false}
@@ -24,7 +24,7 @@ stages:
 
   # Your files are only read. This copy is what DVC versions, pushes and pulls.
   snapshot:
-    cmd: anyray stage snapshot --out work/snapshot
+    cmd: anyray stage snapshot --hashes work/hashes --resolved work/source --out work/snapshot
     deps: [work/source]
     outs: [work/snapshot]
 

@@ -1,13 +1,15 @@
 import errno
 import os
 import shutil
+from pathlib import Path
 
 import pytest
+from dvc.repo import Repo
 
 from anyray import read
 from anyray.errors import AnyrayError
 from anyray.ops.dvc import make_repository
-from anyray.ops.sources import disk
+from anyray.ops.sources import disk, open_export
 from anyray.studies import write_study
 from tests.ops.sources.stages import copied, digest
 from tests.study import command
@@ -84,6 +86,19 @@ def test_data_that_changed_since_resolve_is_refused(source):
         copied(*source, digest=before)
 
 
+@pytest.mark.parametrize("digested", [False, True])
+def test_a_file_that_drops_out_while_copying_is_an_error(source, tmp_path, digested):
+    with open_export(*map(str, source)) as export:
+        file = source[0] / "ward/DOE_JANE.dcm"
+        if digested:
+            export.digest()
+        file.unlink()
+        if digested:
+            file.symlink_to("a share that is away")
+        with pytest.raises(AnyrayError, match="has gone"):
+            export.copy_to(tmp_path / "copy")
+
+
 def test_wrong_addresses_are_named(source):
     images, labels = source
     for pair, message in {
@@ -110,3 +125,8 @@ def test_dvc_gets_past_a_dangling_link_and_sees_into_a_linked_folder(source, tmp
         command("dvc", "repro", "--single-item", "resolve", "snapshot", cwd=study)
         assert (study / "work/snapshot/images/linked/a.dcm").read_bytes() == body
     assert (study / "work/snapshot/images/dangling.dcm").exists()
+    (elsewhere / "a.dcm").unlink()
+    with pytest.raises(AssertionError, match="has changed since this run began"):
+        command("dvc", "repro", "--force", "--single-item", "snapshot", cwd=study)
+    with Repo(str(study)) as repo:
+        assert Path(repo.site_cache_dir).stat().st_mode & 0o077 == 0

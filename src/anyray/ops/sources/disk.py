@@ -2,9 +2,10 @@
 
 import hashlib
 import shutil
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from anyray.errors import AnyrayError
@@ -53,9 +54,10 @@ def list_disk(address: str, hasher: Hasher = hash_anew) -> list[Item]:
         if (version := _version(root, hasher)) == _UNREADABLE:
             raise AnyrayError(f"{address} cannot be read. Check its permissions.")
         return [Item("", lambda: version, partial(shutil.copyfile, root))]
+    versions = {file: cache(partial(_version, file, hasher)) for file in files}
     return [
-        Item(file.relative_to(root).as_posix(), partial(_version, file, hasher), partial(_copy, file))
-        for file in files
+        Item(file.relative_to(root).as_posix(), version, partial(_copy, file, version))
+        for file, version in versions.items()
     ]
 
 
@@ -66,13 +68,16 @@ def _version(path: Path, hasher: Hasher) -> str:
     return _UNREADABLE
 
 
-def _copy(source: Path, target: Path) -> None:
-    """What can't be read becomes a short note, so that the ledger sets it aside under its own name."""
+def _copy(source: Path, version: Callable[[], str], target: Path) -> None:
+    """What can't be read becomes a short note, so that the ledger sets it aside under its own name.
+
+    One that was there, or could be read, a moment ago is an error: the note would be cached in its place.
+    """
     try:
-        if source.is_file():
-            shutil.copyfile(source, target)
-            return
+        if not stat.S_ISREG(source.stat().st_mode):
+            raise shutil.SpecialFileError
+        shutil.copyfile(source, target)
     except OSError:
-        if _version(source, hash_anew) != _UNREADABLE:
+        if not source.exists(follow_symlinks=False) or version() != _UNREADABLE:
             raise
-    target.write_bytes(UNREADABLE_MARK)
+        target.write_bytes(UNREADABLE_MARK)
