@@ -116,8 +116,8 @@ def _breaks_off(rows: NDArray[Any]) -> bool:
         return False
     before, above, cut = rows[last - 2 : last + 1] != 0
     end = len(cut) - int(cut[::-1].argmax())
-    differences = np.count_nonzero(before != above) + np.count_nonzero(above[:end] != cut[:end])
-    return bool(np.count_nonzero(above[end:]) > max(len(cut) // 50, 10 * differences))
+    differences = int(np.count_nonzero(before != above) + np.count_nonzero(above[:end] != cut[:end]))
+    return int(np.count_nonzero(above[end:])) > max(len(cut) // 50, 10 * differences)
 
 
 def _arrange(samples: NDArray[Any], layout: Layout, planar: bool) -> NDArray[Any]:
