@@ -53,11 +53,11 @@ def test_a_pipe_is_written_to_and_stays(tmp_path):
 
 def test_out_replaces_only_an_earlier_result_or_an_empty_file(tmp_path):
     out = tmp_path / "out.csv"
-    for text in ("", "path,score,problem\n"):
+    for text in ("", "path,score\na,1\n"):
         out.write_text(text)
-        check_out(out, "path", "score")
-    out.write_text("path,label\n")
+        check_out(out, "path,score")
+    out.write_text("path,score,remark\n")
     with pytest.raises(AnyrayError, match="would replace"):
-        check_out(out, "path", "score")
+        check_out(out, "path,score")
     with pytest.raises(AnyrayError, match="writes CSV"):
         check_out(tmp_path / "scores.xlsx", "path")

@@ -6,7 +6,7 @@ import pytest
 
 from anyray import tables
 from anyray.errors import AnyrayError
-from anyray.tables import read_table
+from anyray.tables import parse_table, read_table
 
 ROWS = [
     ["image", "label", "machine"],
@@ -78,11 +78,16 @@ def test_a_cell_merged_down_holds_for_each_row(read):
     assert list(read(data)["machine"]) == ["Röntgen 2", "Röntgen 2", "x"]
 
 
+def test_a_smaller_sheet_is_a_rival_only_with_all_the_needed_columns():
+    needs = [["image"], ["label"]]
+    assert cells(parse_table(workbook([row[1:] for row in ROWS], ROWS), ROWS[0], needs)) == ROWS
+    with pytest.raises(AnyrayError, match="2 sheets"):
+        parse_table(workbook([row[:2] for row in ROWS], ROWS), ROWS[0], needs)
+
+
 def test_of_two_fitting_sheets_neither_is_guessed_unless_one_is_hidden(read):
     with pytest.raises(AnyrayError, match="2 sheets"):
         read(workbook(ROWS, ROWS))
-    with pytest.raises(AnyrayError, match="2 sheets"):
-        read(workbook([row[:2] for row in ROWS], ROWS))
     hidden = workbook(
         ROWS, ROWS[:2], change=lambda book: setattr(book.worksheets[1], "sheet_state", "hidden")
     )

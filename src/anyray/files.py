@@ -81,12 +81,11 @@ def write_csv(path: Path, table: pd.DataFrame) -> None:
         scratch.write_bytes(data)
 
 
-def check_out(path: Path | None, *columns: str) -> None:
-    """Refuse an --out that would lose a file. An earlier result, which starts with these columns, may go."""
+def check_out(path: Path | None, *headers: str) -> None:
+    """Refuse an --out that would lose a file. An earlier result, with one of these header rows, may go."""
     if path and path.suffix.lower() in _OTHER_TABLES:
         raise AnyrayError(f"--out writes CSV, so its name can't end in {path.suffix}.")
     if path and path.is_file():
-        header = ",".join(columns).encode()
         with path.open("rb") as file:
-            if file.read(len(header)) not in (header, b""):
+            if file.readline(1000) not in (b"", *(f"{header}\n".encode() for header in headers)):
                 raise AnyrayError(f"--out would replace your own file {path}. Choose another name.")

@@ -33,6 +33,7 @@ TOO_LARGE = (
 )
 
 Rows = list[list[str]]
+Needs = Collection[Collection[str]]  # a sheet with a column from each of these could be the table
 
 
 def plain(name: str) -> str:
@@ -80,9 +81,9 @@ def load(path: Path) -> str | bytes:
     return str(match)
 
 
-def parse_table(data: str | bytes, names: Collection[str] = ()) -> pd.DataFrame:
+def parse_table(data: str | bytes, names: Collection[str] = (), needs: Needs = ()) -> pd.DataFrame:
     known = {plain(name) for name in names}
-    rows = _delimited(data, known) if isinstance(data, str) else _sheet(data, known)
+    rows = _delimited(data, known) if isinstance(data, str) else _sheet(data, known, needs)
     _, top = _header(rows, known)
     header = rows[top] if rows else []
     if not any(header):
@@ -158,8 +159,8 @@ def _delimited(text: str, known: set[str]) -> Rows:
     return rows
 
 
-def _sheet(data: bytes, known: set[str]) -> Rows:
-    """The visible sheet whose header has the most known names. No other may have as many, or two of them."""
+def _sheet(data: bytes, known: set[str], needs: Needs) -> Rows:
+    """The visible sheet whose header has the most known names. No other may have as many, or all it needs."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -180,7 +181,11 @@ def _sheet(data: bytes, known: set[str]) -> Rows:
         return []
     headers = [known.intersection(map(plain, sheet[_header(sheet, known)[1]])) for sheet in sheets]
     best = max(headers, key=len)
-    if best and (count := sum(len(own) == len(best) or len(own & best) > 1 for own in headers)) > 1:
+
+    def fits(own: set[str]) -> bool:
+        return bool(needs) and all(own.intersection(map(plain, names)) for names in needs)
+
+    if best and (count := sum(len(own) == len(best) or fits(own) for own in headers)) > 1:
         raise AnyrayError(f"{count} sheets of the workbook could be the table. Keep one, or hide the others.")
     return sheets[headers.index(best)]
 

@@ -70,7 +70,11 @@ def test_patients_are_read_as_in_a_study(run, long):
     mixed = long.patient.where(long.index % 2 > 0, long.patient.str.upper())
     assert (mixed != long.patient).any()
     assert run(long.assign(patient=mixed).rename(columns={"patient": "MRN"}))[0] == expected
-    assert run(long.assign(patient="unknown"))[0] == run(long, patient="")[0] != expected
+    assert (
+        run(long.assign(patient=["unknown", "", "?"] * (len(long) // 3)))[0]
+        == run(long, patient="")[0]
+        != expected
+    )
 
 
 def test_the_chosen_columns_are_named_and_one_can_be_left_out(tmp_path, capsys):
@@ -116,6 +120,7 @@ def test_names_of_models_and_machines_stay_text(run):
         ("label,a\n0,1\n", {"score": ["aa"]}, "Did you mean 'a'"),
         ("label,a\n0,1\n2,1\n", {}, "Row 3: column 'label' is '2'.*--positive"),
         ("Normal?,a\n0,1\n1,1\n", {"label": "normal"}, "Row 3.*may mean normal"),
+        ("site,label,a\n#N/A,0,1\n", {}, "Row 2.*needs its machine"),
         ("mrn,label,a\n1.2E+11,0,1\n", {}, "Row 2.*rounded"),
         ("label,a\nok,1\nok,1\nill,1\n?,1\n", {"positive": "ill"}, "Row 5.*third label"),
         ("label,a,b\n0,1,1\n0,2,2\n1,3,NaN\n", {}, "Row 4: column 'b' is 'NaN'"),

@@ -67,7 +67,7 @@ def test_an_unknown_word_is_named(read):
 
 
 @pytest.mark.parametrize(
-    "heading", ["normal", "Normal?", "Normal (Y/N)", "IsNormal", "NoFinding", "1=normal"]
+    "heading", ["normal", "Normal?", "Normal (Y/N)", "IsNormal", "NoFinding", "1=normal 0=abnormal"]
 )
 def test_ones_under_the_heading_normal_are_not_taken_for_abnormal(read, heading):
     text = f"image,{heading}\na,1\nb,0"
@@ -77,8 +77,14 @@ def test_ones_under_the_heading_normal_are_not_taken_for_abnormal(read, heading)
     assert outcomes(table) == {"a": "normal", "b": "abnormal"}
 
 
-def test_ones_under_the_heading_abnormal_are(read):
-    assert outcomes(read("image,Is abnormal?\na,1\nb,0")) == {"a": "abnormal", "b": "normal"}
+@pytest.mark.parametrize(
+    "heading", ["Is abnormal?", "Label (0=normal 1=abnormal)", "Normal/Abnormal", "label_normalized"]
+)
+def test_ones_under_other_headings_are(read, heading):
+    assert outcomes(read(f"image,{heading}\na,1\nb,0", label_column=heading)) == {
+        "a": "abnormal",
+        "b": "normal",
+    }
 
 
 def test_ids_that_a_spreadsheet_rounded_are_refused(read):
@@ -188,6 +194,16 @@ def test_a_guess_imported_with_a_task_is_no_label(read, name):
         each["data"][name] = "Normal"
     assert list(outcomes(read(json.dumps(tasks))).values()) == ["abnormal", Reason.NO_LABEL, Reason.NO_LABEL]
     assert set(outcomes(read(json.dumps(tasks), label_column=f"data.{name}")).values()) == {"normal"}
+
+
+def test_other_imported_facts_still_count(read):
+    tasks = [task("a", "Abnormal"), task("b", "Abnormal")]
+    for each, finding in zip(tasks, ("Nodule", "Hernia"), strict=True):
+        each["data"] |= {"findings": finding, "machine": "dr"}
+    tasks[0]["annotations"][0]["result"].append({"from_name": "machine", "value": {"choices": ["cr"]}})
+    table = read(json.dumps(tasks), targets=["nodule"])
+    assert outcomes(table) == {"a": "abnormal", "b": Reason.OTHER_FINDINGS}
+    assert [row.machine for row in table.rows] == ["cr", "dr"]
 
 
 @pytest.mark.parametrize("name", ["export.json", "export.csv"])

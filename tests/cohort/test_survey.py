@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from pydicom import uid
 
 from anyray.cohort.ledger import count_losses
 from anyray.cohort.reasons import Reason, in_full
 from anyray.errors import AnyrayError
 from anyray.imaging.phantoms import lateral
 from tests.cohort.exports import Export, chest, reasons
+from tests.imaging.reading.files import dicom
 
 
 @pytest.fixture
@@ -151,14 +153,21 @@ def test_an_id_that_slipped_into_the_machines_column_is_no_machine(export):
     export.fill(range(10, 14), "Room 1")
     export.add("header.dcm", 0, machine="7700102", PatientID="7700102")
     export.add("short.png", 1, machine="Patient-22")
+    export.add("hex.png", 4, machine="1027c4d1")
     export.add("swapped.png", 2, machine="Jane Roe", patient="room 1")
     export.row("gone.png", machine="patient-23")
-    export.add("rare.png", 3, machine="Mobile 2", patient="patient-24")
+    export.add("rare.png", 3, machine="Mobile 2", patient="9f3a77b0")
     entries = export.survey("Room 1")
     assert {entry.machine for entry in entries.values()} == {"Room 1", "Mobile 2", ""}
     assert {name for name in entries if entries[name].reason is Reason.NO_MACHINE} == {
-        *("header.dcm", "short.png", "swapped.png")
+        *("header.dcm", "short.png", "hex.png", "swapped.png")
     }
+
+
+def test_a_rare_machine_stays_where_machines_and_patients_are_numbered(export):
+    for number in range(5):
+        export.add(f"{number}.png", number, machine="1" if number else "Mobile", patient=str(number + 1))
+    assert set(reasons(export.survey()).values()) == {None}
 
 
 @pytest.mark.parametrize("cell", ["#N/A", "n/a", "NA", "Unknown", "NULL", "nan", "?", '"', "#REF!"])
@@ -195,7 +204,10 @@ def test_the_patient_comes_from_the_table_then_the_header_then_the_file(export):
 
 def test_an_image_with_no_patient_keeps_its_side_when_it_is_exported_again(export):
     patients = set()
-    for day in ("20240131", "20240229"):
-        export.add("a.dcm", 0, InstanceCreationDate=day, SOPInstanceUID=f"1.2.{day}")
+    for syntax, tags in (
+        (uid.ExplicitVRLittleEndian, {"InstanceCreationDate": "20240131"}),
+        (uid.ImplicitVRLittleEndian, {"DataSetTrailingPadding": bytes(8)}),
+    ):
+        export.add("a.dcm", dicom(chest(0), syntax, **tags))
         patients.add(export.survey()["a.dcm"].patient)
     assert len(patients) == 1

@@ -19,6 +19,7 @@ from anyray.errors import AnyrayError
 from anyray.imaging.phantoms import write_phantoms
 from anyray.ops.connection import connect, safe_key
 from anyray.ops.registry import Registry
+from anyray.promotion.identity import first_weights_digest
 from anyray.promotion.outcome import print_outcome
 from anyray.store import ImageSet
 from tests.ops.mlflow_faults import empty_study
@@ -101,14 +102,18 @@ def test_a_champion_that_slips_is_named_when_its_challenger_is_refused(study):
     )
 
 
-def test_a_model_that_an_earlier_release_rolled_back_stays_withdrawn(study, registry):
+@pytest.mark.parametrize(("card", "lost"), [({"format": 2}, False), ({"code_version": "earlier"}, True)])
+def test_a_model_that_an_earlier_release_rolled_back_stays_withdrawn(study, registry, card, lost):
     study.promote("bad")
-    study.promote("good", card={"format": 2})
+    study.promote("good", card=card)
     registry.rollback()
-    for number in registry.versions():
-        registry.client.set_model_version_tag(registry.name, number, "weights_digest", 64 * number)
-    again = study.promote("good")
+    earlier = first_weights_digest(study.folder / "models/seed-0")
+    registry.client.set_model_version_tag(registry.name, "2", "weights_digest", earlier)
+    if lost:
+        shutil.rmtree(Path.from_uri(registry.versions()["2"].source))
+    again = study.promote("good", min_auc=0.5)
     assert (again["version"], list(failed(again))) == ("3", [("rollback history", None)])
+    assert again["headline"].startswith("WARNING")
 
 
 def test_new_test_data_judges_the_same_version_again(study, registry):

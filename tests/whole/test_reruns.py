@@ -148,7 +148,8 @@ def test_a_source_that_has_gone_loses_nothing(study):
 
 def test_predict_gives_the_studys_own_scores_and_draws_heatmaps(study):
     arguments = ("export/images/phantom-cr", "export/labels.csv", "--out", "scores.csv", "--heatmaps", "heat")
-    command("anyray", "predict", "models/xm/seed-1", *arguments, cwd=study)
+    for _ in ("new", "over its own output"):
+        command("anyray", "predict", "models/xm/seed-1", *arguments, cwd=study)
     found = pd.read_csv(study / "scores.csv")
     ledger = pd.read_csv(study / "private/ledger.csv").assign(
         path=lambda table: "export/images/" + table["file"]

@@ -24,7 +24,7 @@ def check(
     labelling: dict[str, Any],
 ) -> None:
     """Show which of your images would be used, and why the others would not. Trains nothing."""
-    from anyray.cohort.ledger import ledger_table
+    from anyray.cohort.ledger import COLUMNS, ledger_table
     from anyray.cohort.overview import best_machine, overview
     from anyray.cohort.reasons import in_full
     from anyray.cohort.survey import survey
@@ -32,7 +32,7 @@ def check(
     from anyray.files import check_out, write_csv
     from anyray.ops.sources import local_copy
 
-    check_out(out, "file", "status", "reason")
+    check_out(out, ",".join(COLUMNS))
     with local_copy(labels) as table, local_copy(images) as folder, in_full():
         if out and out.exists() and out.samefile(table):  # an edited ledger makes a label table
             raise AnyrayError(f"--out would replace the label table {out}. Choose another name.")

@@ -23,7 +23,7 @@ def predict(
     from anyray.loading import load
     from anyray.terminal import console
 
-    check_out(out, "path", "score", "abnormal")
+    check_out(out, "path,score,abnormal,problem", "path,score,abnormal,problem,heatmap")
     use_device("cpu")
     loaded = load(model)
     if loaded.card.synthetic:

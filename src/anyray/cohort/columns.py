@@ -44,6 +44,15 @@ def usual_names(settings: Labelling) -> list[str]:
     return [*names_for(*_GROUPS), *filter(plain, _given(settings).values())]
 
 
+def needed_names(settings: Labelling) -> list[list[str]]:
+    """A table has a column from each of these lists."""
+    given = _given(settings)
+    return [
+        [given[roles[0]]] if given.get(roles[0]) else names_for(*roles)
+        for roles in (("image",), ("label", "findings"))
+    ]
+
+
 def how_to_name(role: str) -> str:
     return f"--{role}-column (cohort.{role}_column in params.yaml)"
 

@@ -13,7 +13,7 @@ from anyray.cohort.patients import patient_id
 from anyray.cohort.reasons import Reason, quoted
 from anyray.cohort.scan import Scanned
 from anyray.config.cohort import Labelling
-from anyray.imaging.reading.dicom import without_header
+from anyray.imaging.reading.dicom import pixel_bytes
 
 _SEXES = {"f": "F", "female": "F", "m": "M", "male": "M"}
 
@@ -59,7 +59,7 @@ def join(
         entries.append(entry)
 
     spelled = spellings((row.machine for row in rows), (entry.machine for entry in entries))
-    slipped = slipped_ids(entries + orphans)
+    slipped = slipped_ids(entries + orphans, rows)
     for entry in entries + orphans:
         if (key := machine_key(entry.machine)) in slipped:
             entry.drop(Reason.NO_MACHINE, "the machine's name looks like a patient's id")
@@ -127,4 +127,4 @@ def _fill_patients(folder: Path, entries: list[Entry]) -> None:
 
 def _file_digest(path: Path) -> str:
     """Unlike the frame's digest, it is the same under every setting. A new export's header leaves it too."""
-    return hashlib.sha256(without_header(path.read_bytes())).hexdigest()
+    return hashlib.sha256(pixel_bytes(path.read_bytes())).hexdigest()

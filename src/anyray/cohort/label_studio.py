@@ -18,12 +18,12 @@ def is_json(text: str) -> bool:
     return re.match(r'\s*(\[\s*[{\]]|\{\s*")', text) is not None
 
 
-def read_tasks(text: str) -> pd.DataFrame:
+def read_tasks(text: str, label_is_named: bool) -> pd.DataFrame:
     """Rows are indexed by their task's place in the file, from 1. A model's predictions are never labels."""
     try:
         tasks = json.loads(text, parse_float=str, parse_int=str)
         asked = {plain(name) for task in tasks for one in _annotations(task) for name in _answers(one)}
-        taken = asked.union(names_for("label", "findings")) if asked else asked
+        taken = _taken(asked, label_is_named)
         rows = [(number, row) for number, task in enumerate(tasks, start=1) for row in _rows(task, taken)]
     except json.JSONDecodeError as error:
         raise AnyrayError(
@@ -53,8 +53,18 @@ def _answers(annotation: dict[str, Any]) -> dict[str, str]:
     return {name: "|".join(texts) for name, texts in answers.items()}
 
 
+def _taken(asked: set[str], label_is_named: bool) -> set[str]:
+    """The names under which something that came with a task, such as a first guess, would pass for a call."""
+    if not asked:
+        return set()
+    labels = set(names_for("label"))
+    stand_ins = () if label_is_named or asked & labels else names_for("findings")
+    return (asked - {*names_for("image", "machine", "patient", "sex", "age", "view")}).union(
+        labels, stand_ins
+    )
+
+
 def _rows(task: dict[str, Any], taken: set[str]) -> Iterator[dict[str, str]]:
-    """What came with the task, such as a first guess, is renamed where it would pass for an answer."""
     if not isinstance(task.get("data"), dict):  # the JSON-MIN export is flat already
         yield {name: _text(value) for name, value in task.items()}
         return

@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from anyray.cohort import label_studio
-from anyray.cohort.columns import find_columns, how_to_name, usual_names
+from anyray.cohort.columns import find_columns, how_to_name, needed_names, usual_names
 from anyray.cohort.patients import ROUNDED, ROUNDED_ADVICE
 from anyray.cohort.reasons import CohortError, Reason, quoted
 from anyray.cohort.words import Call, Vocabulary, combine
@@ -49,9 +49,9 @@ class LabelTable:
 def read_labels(path: Path, settings: Labelling) -> LabelTable:
     content = load(path)
     if isinstance(content, str) and label_studio.is_json(content):
-        table = label_studio.read_tasks(content)
+        table = label_studio.read_tasks(content, bool(settings.label_column))
     else:
-        table = parse_table(content, usual_names(settings))
+        table = parse_table(content, usual_names(settings), needed_names(settings))
     columns = find_columns(list(table.columns), settings)
     vocabulary = Vocabulary.of(settings, columns["label"])
 

@@ -10,6 +10,7 @@ import pandas as pd
 from anyray.cohort.reasons import EXCLUDED, SET_ASIDE, SKIPPED, USED, Reason
 
 DEVELOPMENT, TEST = "development", "test"
+COLUMNS = ["file", "status", "reason", "label", "machine", "split", "image", "rows", "notes"]
 _FEW = 10  # a machine may lose fewer images than this, whatever share of it they are
 
 
@@ -51,7 +52,6 @@ class Entry:
 
 
 def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
-    columns = ["file", "status", "reason", "label", "machine", "split", "image", "rows", "notes"]
     lines = [
         (
             entry.file.encode(errors="backslashreplace").decode(),  # a file's name need not be Unicode
@@ -66,7 +66,7 @@ def ledger_table(entries: Iterable[Entry]) -> pd.DataFrame:
         )
         for entry in entries
     ]
-    return pd.DataFrame(lines, columns=columns, dtype=object)
+    return pd.DataFrame(lines, columns=COLUMNS, dtype=object)
 
 
 def count_causes(entries: Iterable[Entry], status: str) -> dict[str, int]:

@@ -50,27 +50,26 @@ def refuse_personal_column(rows: Iterable[Row]) -> None:
         )
 
 
-def slipped_ids(entries: Sequence[Entry]) -> set[str]:
-    """The keys of machines that are likely a patient's id, in a row that lacks a cell or has two swapped.
+def slipped_ids(entries: Sequence[Entry], rows: Sequence[Row]) -> set[str]:
+    """The keys of the table's machines that are likely a patient's id, as a missing or swapped cell leaves.
 
-    Such a machine is rare, and is written as the ids are, or has a common machine's name for its patient.
+    Such a machine is rare. It is written as the ids are, or has a common machine's name for its patient.
     """
 
     def form(text: str) -> str:
-        return re.sub(r"\d", "0", machine_key(text))
+        return re.sub(r"[\da-f]", "0", machine_key(text))
 
     forms = {form(text) for entry in entries for text in (entry.patient, entry.header_id)}
     patients = defaultdict(set)
     for entry in entries:
         patients[machine_key(entry.machine)].add(entry.patient or entry.header_id or entry.file)
-    rare = {key for key, own in patients.items() if len(own) <= _RARE}
-    common = patients.keys() - rare - {""}
+    rare = {key for key, own in patients.items() if len(own) <= _RARE and len(key) >= _SHORTEST_ID}
+    common = {key for key, own in patients.items() if len(own) > _RARE and key and not key.isdigit()}
     return {
         key
-        for entry in entries
-        if (key := machine_key(entry.machine)) in rare
-        and len(key) >= _SHORTEST_ID
-        and (form(key) in forms or machine_key(entry.patient) in common)
+        for row in rows
+        if (key := machine_key(row.machine)) in rare
+        and (form(key) in forms or machine_key(row.patient) in common)
     }
 
 

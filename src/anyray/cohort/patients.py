@@ -12,7 +12,7 @@ _PLACEHOLDER = re.compile(
     r"|anon|anonym(e|ous|i[sz]ed)?|unknown|none|null|nan|removed|redacted|deidentified|noid|xx+"
 )
 # How a spreadsheet saves a number of twelve digits or more. Different ids have become one.
-ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d+")
 ROUNDED_ADVICE = "A spreadsheet has rounded that id. Format the column as text, and fill it in again."
 # In a table, someone chose these, and they may be real. In a header they are what anonymisers leave.
 _HEADER_PLACEHOLDER = re.compile(r"0+|na|id|patient|patientid|test|dummy")

@@ -47,6 +47,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0*")
 _HEDGE = re.compile(
     r"\b(no|not|none|without|absen(t|ce)|free|negative|ruled?|excluded?|resolved|unlikely|possibl[ey]|suspected)\b|\?"
 )
+_ZERO_IS_NORMAL = re.compile(r"\b0 ?[=:] ?normal|\bnormal ?[=:] ?0|^normal(\W|or|vs)+abnormal$")
 _WRAPPING = re.compile(r"""^\{\s*["']choices["']\s*:|[\[\]{}"']""")  # a list as JSON or Python writes it
 
 
@@ -62,7 +63,8 @@ def word(text: str) -> str:
 
 def asks_if_normal(heading: str) -> bool:
     """Under a heading such as `Normal?`, 1 and yes don't mean abnormal. The user must say what they mean."""
-    return any(re.search(f"(?<!ab){plain(text)}", plain(heading)) for text in NORMAL.split(", "))
+    says = any(re.search(f"(?<!ab){plain(text)}(?!i[sz])", plain(heading)) for text in NORMAL.split(", "))
+    return says and not _ZERO_IS_NORMAL.search(word(heading))
 
 
 @dataclass(frozen=True, eq=False)

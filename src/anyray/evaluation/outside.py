@@ -10,7 +10,7 @@ from anyray.config.base import suggest
 from anyray.errors import AnyrayError
 from anyray.evaluation import cells
 from anyray.evaluation.scores import Scores
-from anyray.tables import plain, read_table
+from anyray.tables import is_blank, plain, read_table
 from anyray.terminal import console
 
 # The usual names of each role's column. The first that the table has is taken.
@@ -106,7 +106,9 @@ def _cases(table: pd.DataFrame, roles: Mapping[str, str], positive: str | None) 
     """The seed, image, patient, machine and label of each row. An id counts within its machine."""
     given = {role: table[column] for role, column in roles.items() if role not in ("label", "score")}
     for role, column in given.items():
-        cells.refuse(column, column == "", f"Every row needs its {role}.")
+        if role != "patient" or "case" not in given:  # or the patient is all that pairs the rows
+            blank = column.map(is_blank) if role == "machine" else column == ""
+            cells.refuse(column, blank, f"Every row needs its {role}.")
     rows = pd.DataFrame({"label": cells.to_labels(table[roles["label"]], positive)})
     machines = cells.to_machines(given["machine"]) if "machine" in given else "all"
     rows = rows.assign(machine=machines, model=given.get("model", ""), seed=0)

@@ -6,7 +6,7 @@ call: a crash at any point leaves the alias on the old champion or on the new on
 
 import json
 import re
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from anyray.ops.connection import safe_key, tolerating
 from anyray.ops.turns import turn
 from anyray.ops.versions import DIGEST, check_files, model_folder, upload
 from anyray.promotion.exposure import Exposure
-from anyray.promotion.identity import WEIGHTS_FORMAT, model_digest, weights_digest
+from anyray.promotion.identity import WEIGHTS_FORMAT, first_weights_digest, model_digest, weights_digest
 from anyray.promotion.outcome import Gate
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Registry:
         def same() -> list[str]:
             return [number for number, each in self.versions().items() if each.tags.get(DIGEST) == digest]
 
-        self._migrate()
+        self._migrate(folder)
         source = None if same() else upload(self.client, run, folder, exposure)
         with self._turn():
             if source and not same():
@@ -86,12 +86,17 @@ class Registry:
         check_files(self.client, self.versions()[first])
         return first
 
-    def _migrate(self) -> None:
-        """Bring weights digests to today's format. A version whose files are gone keeps its own."""
+    def _migrate(self, candidate: Path) -> None:
+        """Bring weights digests to today's format. Where the files are gone, only a twin can tell it."""
         for number, version in self.versions().items():
-            if not version.tags.get(WEIGHTS_DIGEST, WEIGHTS_FORMAT).startswith(WEIGHTS_FORMAT):
-                with suppress(AnyrayError), model_folder(self.client, version) as folder:
+            if (old := version.tags.get(WEIGHTS_DIGEST, WEIGHTS_FORMAT)).startswith(WEIGHTS_FORMAT):
+                continue
+            try:
+                with model_folder(self.client, version) as folder:
                     self._tag(number, WEIGHTS_DIGEST, weights_digest(folder))
+            except AnyrayError:
+                if old == first_weights_digest(candidate):
+                    self._tag(number, WEIGHTS_DIGEST, weights_digest(candidate))
 
     def failures(self, number: str) -> list[str]:
         """The gates that a version failed when it was last judged, each with its numbers."""

@@ -67,7 +67,10 @@ def _download(client: MlflowClient, version: ModelVersion, path: str) -> Iterato
     if DIGEST not in version.tags:
         raise AnyrayError(f"Version {version.version} of {version.name} was not registered by anyray.")
     place = client.get_model_version_download_uri(version.name, version.version).removesuffix("/model")
-    if not list_artifacts(place, tracking_uri=client.tracking_uri):
+    parent, _, name = f"{place}/{path}".rpartition("/")
+    if name not in (
+        Path(each.path).name for each in list_artifacts(parent, tracking_uri=client.tracking_uri)
+    ):
         raise AnyrayError(
             f"The files of version {version.version} are gone. Restore them, or delete the version."
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from anyray.files import read_json
 
-WEIGHTS_FORMAT = "2-"  # a weights digest without this prefix covered nearly all of model.json
+WEIGHTS_FORMAT = "2-"  # digests of format 1 have no prefix
 _CALLING = ("slope", "intercept", "threshold")
 
 
@@ -30,6 +30,12 @@ def weights_digest(folder: Path) -> str:
     """The same for a model that was trained again to the same result, by any release and under any name."""
     card = read_json(folder / "model.json")
     return WEIGHTS_FORMAT + _digest(folder, {key: card[key] for key in _CALLING})
+
+
+def first_weights_digest(folder: Path) -> str:
+    """Format 1, to know a stored version by."""
+    card = read_json(folder / "model.json")
+    return _digest(folder, {key: card[key] for key in card.keys() - {"code_version"}})
 
 
 def _digest(folder: Path, card: dict[str, object]) -> str:

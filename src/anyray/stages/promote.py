@@ -75,7 +75,7 @@ def run(
             if standing.rolled_back_as:
                 detail = f"This model was rolled back as version {standing.rolled_back_as}."
                 gates.append(Gate(name="rollback history", passed=False, detail=detail))
-            elif standing.rival:
+            if standing.rival:
                 try:
                     theirs = _score_version(registry, standing.rival, learnt, held)
                 except AnyrayError as error:

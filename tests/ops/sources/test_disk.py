@@ -78,6 +78,12 @@ def test_a_remembered_file_is_not_read_again(source, tmp_path, monkeypatch):
     assert digest(*source, hashes=str(tmp_path / "hashes")) == first
 
 
+def test_a_remembered_file_that_can_no_longer_be_read_changes_the_digest(source, tmp_path, monkeypatch):
+    first = digest(*source, hashes=str(tmp_path / "hashes"))
+    monkeypatch.setattr(os, "access", lambda path, _: "DOE" not in str(path))
+    assert digest(*source, hashes=str(tmp_path / "hashes")) != first
+
+
 def test_data_that_changed_since_resolve_is_refused(source):
     before = digest(*source)
     assert copied(*source, digest=before)

@@ -76,7 +76,7 @@ def decode(payload: memoryview, layout: Layout, encapsulated: bool) -> tuple[NDA
     """Samples as (rows, columns) or (rows, columns, 3), and which of their bits hold the value."""
     if not encapsulated and payload[:4] != _ITEM:
         return _native(payload, layout)
-    stream = _join_fragments(payload)
+    stream = join_fragments(payload)
     if layout.syntax == _ENCAPSULATED_UNCOMPRESSED:
         return _native(memoryview(stream), layout)
     if layout.syntax == uid.RLELossless:
@@ -128,7 +128,7 @@ def _arrange(samples: NDArray[Any], layout: Layout, planar: bool) -> NDArray[Any
     return samples.reshape(layout.rows, layout.columns, 3)
 
 
-def _join_fragments(payload: memoryview) -> bytes:
+def join_fragments(payload: memoryview) -> bytes:
     """The one frame: every item after the offset table (PS3.5 A.4)."""
     items, position = [], 0
     while payload[position : position + 4] == _ITEM:

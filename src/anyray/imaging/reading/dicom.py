@@ -12,7 +12,7 @@ from pydicom.uid import DeflatedExplicitVRLittleEndian
 
 from anyray.errors import UnusableImage
 from anyray.imaging.reading import tags
-from anyray.imaging.reading.decoders import Layout, decode
+from anyray.imaging.reading.decoders import Layout, decode, join_fragments
 from anyray.imaging.reading.problems import MAX_BYTES, NotAnImage, Problem
 from anyray.imaging.reading.quiet import quietly
 from anyray.imaging.reading.stored import Header, Stored
@@ -53,10 +53,14 @@ def read_dicom(data: bytes) -> tuple[Header, Stored]:
     return header, transforms.apply(*decode(payload, layout, encapsulated))
 
 
-def without_header(data: bytes) -> bytes | memoryview:
-    """A readable DICOM file from its pixel data on, or the whole of any other file."""
+def pixel_bytes(data: bytes) -> bytes | memoryview:
+    """The pixel data of a readable DICOM file, not decoded, or the whole of any other file."""
+    if not is_dicom(data):
+        return data
     with quietly():
-        return _parse(data)[1] if is_dicom(data) else data
+        dataset, rest = _parse(data)
+    payload, _, encapsulated = _pixel_element(rest, ">" if dataset.original_encoding[1] is False else "<")
+    return join_fragments(payload) if encapsulated else payload
 
 
 def _parse(data: bytes) -> tuple[Dataset, memoryview]:

@@ -1,6 +1,7 @@
 """A file or folder on this machine."""
 
 import hashlib
+import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator
@@ -63,7 +64,7 @@ def list_disk(address: str, hasher: Hasher = hash_anew) -> list[Item]:
 
 def _version(path: Path, hasher: Hasher) -> str:
     with suppress(OSError):
-        if path.is_file():  # reading a named pipe would wait for ever
+        if path.is_file() and os.access(path, os.R_OK):  # a pipe would hang, and a hash may be remembered
             return hasher(path)
     return _UNREADABLE
 
@@ -77,7 +78,7 @@ def _copy(source: Path, version: Callable[[], str], target: Path) -> None:
         if not stat.S_ISREG(source.stat().st_mode):
             raise shutil.SpecialFileError
         shutil.copyfile(source, target)
-    except OSError:
-        if not source.exists(follow_symlinks=False) or version() != _UNREADABLE:
+    except OSError as error:
+        if (isinstance(error, FileNotFoundError) and not source.is_symlink()) or version() != _UNREADABLE:
             raise
         target.write_bytes(UNREADABLE_MARK)
