@@ -71,7 +71,10 @@ def report(folder, table, skill=SKILL, seeds=3, synthetic=False, passed=True):
     )
     return study_report(
         name="chest",
-        variants={name: Variant(normalisation="none") for name in skill},
+        variants={
+            name: Variant(normalisation="none", train={"steps": 550} if name == "xm" else {})
+            for name in skill
+        },
         settings=Evaluate(),
         cohort=cohort | {"groups": groups},
         validation={"checks": [{"name": "both classes", "passed": True, "observed": "700 and 500"}]},

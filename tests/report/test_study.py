@@ -53,6 +53,19 @@ def test_the_verdict_comes_first_with_the_failed_gate_and_the_candidates_own_wor
     assert f"Its worst machine is {worst}, with an AUC of {auc:.3f}." in opening
 
 
+def test_a_variants_own_training_is_shown(page):
+    assert "xm none none plain steps: 550" in page.text and "he none none plain none" in page.text
+    assert "Own training settings steps: 550" in page.text
+
+
+def test_the_lowest_sensitivity_counts_a_machine_with_no_auc(tmp_path):
+    table = cases({"home": (30, 30), "icu": (0, 6)})
+    rows = score_rows(table).query("variant == 'xm' and seed == 2")
+    found = rows[rows.label == 1].groupby("machine").abnormal.mean()
+    assert found.idxmin() == "icu"
+    assert f"Lowest sensitivity{found.min():.1%}icu" in Page(report(tmp_path / "results", table)).text
+
+
 def test_it_holds_the_numbers_of_the_result_files(page, folder):
     results = Results.read(folder)
     for row in results.auc.dropna(subset="auc").itertuples():

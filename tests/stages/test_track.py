@@ -39,7 +39,7 @@ def log(tmp_path, tmp_path_factory, monkeypatch):
             name=name,
             cohort=Cohort(train_on="home"),
             crop=Crop(segmenter=str(tmp_path / "lungs.safetensors")),
-            variants={"xm": Variant(normalisation={"name": "clahe", "tiles": 4})},
+            variants={"xm": Variant(normalisation={"name": "clahe", "tiles": 4}, train={"batch": 8})},
             repeats=Repeats(seeds=2),
             train=Train(steps=steps, weights=str(tmp_path / "own.safetensors")),
             sweep=Sweep(),
@@ -93,7 +93,8 @@ def test_a_study_is_a_parent_with_a_child_for_each_model(log, mlflow_client, mon
         for metric in ("auc", "sensitivity", "specificity"):
             assert (first["metrics"][f"{metric}/{key}"], second["metrics"][f"{metric}/{key}"]) == (1, 0)
             assert parent["metrics"][f"xm/{metric}/{key}"] == 0.5
-    assert "auc/tiny" not in first["metrics"]
+    assert (first["params"]["train.batch"], parent["params"]["train.batch"]) == ("8", "16")
+    assert "auc/tiny" not in first["metrics"] and first["metrics"]["sensitivity/tiny"] == 1
     expected = {"data_hash": "all", "synthetic": "false", "kubeflow_run_id": "pipeline-7"}
     assert expected.items() <= parent["tags"].items() and parent["tags"]["code_version"]
     assert parent["files"] == ["auc.csv", "cohort.json", "comparisons.csv", "stability.csv"]

@@ -39,8 +39,9 @@ def run(
     recipes = {key: variant.model_dump(mode="json") for key, variant in variants.items()}
     table, facts = pd.read_parquet(scores), read_json(summary)
 
+    used = {key: own | shared | {"train": shared["train"] | own["train"]} for key, own in recipes.items()}
     children = [
-        model_record(folder, flatten(recipes[variant] | shared), table, evaluate)
+        model_record(folder, flatten(used[variant]), table, evaluate)
         for (variant, _), folder in find_models(models, variants, repeats.seeds).items()
     ]
     rest = {"variants": recipes, "sweep": sweep.model_dump(), "evaluate": evaluate.model_dump()}
