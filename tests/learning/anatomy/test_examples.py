@@ -1,14 +1,24 @@
+import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 from anyray.imaging.boxes import ramp
 from anyray.learning.anatomy import impostors
 from anyray.learning.anatomy.disease import sicken
-from anyray.learning.anatomy.examples import make_others, make_phantoms
+from anyray.learning.anatomy.examples import make_others, make_phantoms, read_mask
 from anyray.learning.anatomy.fitting import seeded
 from anyray.learning.anatomy.variety import expose, place
 
 CHESTS = make_phantoms(12, seed=2)
+
+
+@pytest.mark.parametrize(("left", "right"), [((0, 0, 128), (255, 255, 255)), (1, 255), (1, 2)])
+def test_both_lungs_of_a_mask_count_in_any_colours(tmp_path, left, right):
+    pixels = np.zeros((32, 32, 3), np.uint8)
+    pixels[8:24, 4:12], pixels[8:24, 20:28] = left, right
+    Image.fromarray(pixels).save(tmp_path / "mask.png")
+    assert (read_mask(tmp_path / "mask.png") == pixels.any(2)).all()
 
 
 def test_masks_move_with_their_images():

@@ -21,6 +21,7 @@ from anyray.learning.anatomy.fitting import SIDE, Chests
 from anyray.terminal import console
 
 HOLD_OUT = 8  # every eighth image, in the order of their names, is kept out of training
+_MOST_LABELS = 8
 _MASK_SUFFIXES = (".png", ".tif", ".tiff", ".bmp", ".gif", ".jpg", ".jpeg")
 
 
@@ -65,10 +66,12 @@ def pair_masks(images: Path, masks: Path) -> list[tuple[Path, Path]]:
 def read_mask(path: Path) -> NDArray[np.bool_]:
     """Lungs on black. They may have several labels or colours."""
     data = np.frombuffer(path.read_bytes(), np.uint8)
-    levels = cv2.imdecode(data, cv2.IMREAD_GRAYSCALE | cv2.IMREAD_ANYDEPTH) if data.size else None
+    levels = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH) if data.size else None
     if levels is None:
         raise AnyrayError(f"The mask {path} cannot be read as an image.")
-    mask = levels > levels.max() / 8
+    levels = levels.max(axis=2)
+    labelled = len(np.unique(levels)) <= _MOST_LABELS  # with more, the faint ones are a JPEG's noise
+    mask = levels > (levels.min() if labelled else levels.max() / 8)
     if not mask.any() or np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]]).mean() > 0.5:
         raise AnyrayError(f"The mask {path} must show the lungs on a black background.")
     return mask
