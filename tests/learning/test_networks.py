@@ -102,3 +102,25 @@ def test_a_damaged_or_empty_file_of_weights_is_named(tmp_path, content):
     (file := tmp_path / "own.safetensors").write_bytes(content)
     with pytest.raises(AnyrayError, match="is damaged"):
         Classifier("test_resnet", 64, weights=file)
+
+
+@pytest.mark.parametrize("backbone", ["repvgg_a0", "deit_tiny_distilled_patch16_224", "tiny_vit_11m_224"])
+def test_unusual_backbones_train_the_same_every_time(backbone):
+    def trained():
+        network, generator = Classifier(backbone, 64), torch.Generator().manual_seed(0)
+        step = Stepper(Objective().learner(network).train(), Train(), CPU)
+        for number in range(3):
+            step(number, torch.rand(4, 1, 64, 64, generator=generator), torch.arange(4) % 2, torch.zeros(4))
+        return network.state_dict()
+
+    torch.testing.assert_close(trained(), trained(), rtol=0, atol=0)
+
+
+def test_what_a_backbone_cannot_do_is_refused(tmp_path):
+    with pytest.raises(AnyrayError, match="can't take images of 64 px"):
+        Classifier("inception_v3", 64).try_out()
+    with pytest.raises(AnyrayError, match="needs BatchNorm or GroupNorm"):
+        Dst().learner(Classifier("test_efficientnet_ln", 64))
+    save_file(timm.create_model("resnet34").state_dict(), tmp_path / "deeper")
+    with pytest.raises(AnyrayError, match="doesn't fit resnet18"):
+        Classifier("resnet18", 64, weights=tmp_path / "deeper")

@@ -46,6 +46,13 @@ class QuickConv2d(nn.Conv2d):
         return result.add_(_DepthwiseGradient.apply(self.weight, x.detach(), result.shape, self))
 
 
+class _SkippingConv2d(nn.Conv2d):
+    """Pointwise, with a stride. On an image's few channels, oneDNN's gradient for that corrupts memory."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.conv2d(x[..., :: self.stride[0], :: self.stride[1]], self.weight, self.bias)
+
+
 def quicken(network: nn.Module) -> None:
     """Send the pointwise and the wide depthwise convolutions by those routes."""
     for layer in network.modules():
@@ -54,3 +61,11 @@ def quicken(network: nn.Module) -> None:
             depthwise = 1 < layer.groups == layer.in_channels == layer.out_channels
             if pointwise or (depthwise and min(layer.kernel_size) > 3 and not isinstance(layer.padding, str)):
                 layer.__class__ = QuickConv2d
+            elif (layer.groups, *layer.kernel_size, *layer.padding) == (
+                1,
+                1,
+                1,
+                0,
+                0,
+            ) and layer.in_channels < 8:
+                layer.__class__ = _SkippingConv2d

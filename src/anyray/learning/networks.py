@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import torch
 import torch.nn.functional as F
 from safetensors import SafetensorError
 from safetensors.torch import load_file
+from timm.layers.drop import DropPath
 from torch import Tensor, nn
 
 from anyray.config.base import suggest
@@ -98,12 +100,17 @@ class Classifier(nn.Module):
                     raise
                 raise _misfit(weights, backbone) from None
         self.backbone.pretrained_cfg.pop("state_dict", None)  # or every copy of the network holds the file
-        head = set(self.backbone.get_classifier().parameters())
-        needed = {name for name, each in self.backbone.named_parameters() if each not in head}
-        if weights and not needed <= given.keys():  # timm would leave the missing ones at random
+        heads = self.backbone.get_classifier()  # a distilled network has two
+        head = set(nn.ModuleList(heads if isinstance(heads, tuple) else [heads]).parameters())
+        if weights and not _fits(given.keys(), self.backbone, head):
             raise _misfit(weights, backbone)
         for parameter in head:
             nn.init.zeros_(parameter)
+        for layer in self.backbone.modules():  # they would draw from a stream that all seeds share
+            if isinstance(layer, DropPath):
+                layer.drop_prob = 0.0
+            elif isinstance(layer, nn.Dropout):
+                layer.p = 0.0
         quicken(self.backbone)
         if antialiased:
             antialias(self.backbone)
@@ -136,12 +143,29 @@ class Classifier(nn.Module):
             self.cell_head.load_state_dict(self._primed)
 
     @torch.no_grad()
-    def require_convolutions(self, purpose: str) -> None:
+    def try_out(self) -> Tensor:
+        """The features of a blank image."""
         training = self.training
-        features = self.eval().features(self.standardise.mean.expand(-1, -1, self.size, self.size))
-        self.train(training)
+        try:
+            return self.eval().features(self.standardise.mean.expand(-1, -1, self.size, self.size))
+        except RuntimeError, AssertionError:
+            raise AnyrayError(f"{self.name} can't take images of {self.size} px. Change crop.size.") from None
+        finally:
+            self.train(training)
+
+    def require_convolutions(self, purpose: str) -> None:
+        features = self.try_out()
         if features.ndim != 4 or getattr(self.backbone, "output_fmt", "NCHW") != "NCHW":
             raise AnyrayError(f"{purpose} needs a convolutional backbone, which {self.name} is not.")
+
+
+def _fits(given: Set[str], backbone: nn.Module, head: set[nn.Parameter]) -> bool:
+    """timm would leave missing weights at random, and drop a deeper network's further blocks."""
+    own = backbone.state_dict()
+    needed = {name for name, each in backbone.named_parameters() if each not in head}
+    parts = tuple({f"{name.split('.')[0]}." for name in needed})
+    spare = (name for name in given - own.keys() if name.startswith(parts) and name.endswith(".weight"))
+    return needed <= given and not any(spare)
 
 
 def _read(weights: Path, backbone: str) -> dict[str, Tensor]:

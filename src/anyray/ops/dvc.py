@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import signal
 import sqlite3
 import sysconfig
 from collections.abc import Iterator
@@ -62,6 +63,9 @@ def _stages_forked() -> Iterator[None]:
         if not forks.can_fork(command):
             by_shell(executable, command, **options)
         elif status := start(command, options["cwd"], options["env"]):
+            if status < 0 and (crash := signal.Signals(-status)) != signal.SIGINT:
+                hint = ", as when memory runs out" if crash == signal.SIGKILL else ""
+                console.print(f"The system ended the stage with {crash.name}{hint}.")
             raise StageCmdFailedError(command, status)
 
     with forks.forking(os.environ) as start, patch.object(stage_running, "_run", run):

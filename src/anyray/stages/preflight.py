@@ -18,6 +18,7 @@ def run(*, crop: Crop, variants: dict[str, Variant], train: Train, sweep: Sweep,
     conditions(sweep)
     Cropper.load(crop)
     network = Classifier(train.backbone, crop.size, weights=starting_weights(train.backbone, train.weights))
+    network.try_out()
     for recipe in recipes:
         recipe.objective.learner(network)
         if recipe.train.primed and not recipe.primed_file():

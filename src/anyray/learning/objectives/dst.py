@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor, nn
 
+from anyray.errors import AnyrayError
 from anyray.learning.networks import Classifier, blank_linear
 from anyray.learning.objectives.base import Learner, Objective
 from anyray.learning.splitting import split
@@ -80,6 +81,10 @@ class DstLearner(Learner):
         self.halves = encoder, classifier = split(network, settings.stride)  # a tuple: registered only once
         self.auxiliary = copy.deepcopy(classifier)
         self.norms = [each for each in encoder.modules() if isinstance(each, nn.BatchNorm2d | nn.GroupNorm)]
+        if not self.norms:
+            raise AnyrayError(
+                f"DST/DCP needs BatchNorm or GroupNorm in the encoder, which {network.name} lacks."
+            )
         stages = network.backbone.feature_info
         width = [stage["num_chs"] for stage in stages if stage["reduction"] == settings.stride][-1]
         self.attention = blank_linear(2 * width, width)
