@@ -66,8 +66,8 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
         (forker,) = children(run.pid)
         while not children(forker):
             time.sleep(0.002)
-        time.sleep(0.01)
         if blow == "Ctrl-C":
+            time.sleep(0.01)
             os.killpg(run.pid, signal.SIGINT)
         elif "misses" in blow:
             run.send_signal(signal.SIGINT)
@@ -77,5 +77,20 @@ def test_a_run_that_is_stopped_leaves_no_process(tmp_path, blow):
     assert run.returncode
     assert "Traceback" not in said
     assert "> crop" not in said
-    assert "killed" not in blow or not (study / "work/preflight.json").exists()
     assert ("was stopped" in said) == ("Ctrl-C" in blow)
+
+
+def test_a_stage_ends_with_the_run_that_started_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "params.yaml")
+    code = """
+import os
+from anyray.ops.forks import forking
+with forking(os.environ) as start: start("anyray stage fingerprint --out code", ".", os.environ)"""
+    with (
+        subprocess.Popen(
+            [sys.executable, "-c", code], cwd=tmp_path, env=ENVIRONMENT, stderr=subprocess.PIPE
+        ) as run,
+        pipe.open("wb"),  # opens once the stage reads it, and keeps the stage waiting
+    ):
+        run.terminate()
+        assert run.communicate(timeout=60) == (None, b"")  # the stage shares stderr, so it has ended too

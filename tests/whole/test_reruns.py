@@ -42,7 +42,7 @@ def test_a_second_run_does_nothing_and_sums_up(study):
 def test_a_study_with_an_earlier_dvc_yaml_or_none_is_still_up_to_date(study):
     current = (study / "dvc.yaml").read_text()
     shutil.copyfile(Path(__file__).parents[1] / "released/dvc-1.yaml", study / "dvc.yaml")
-    assert run(study) == set()
+    assert run(study) == {"snapshot"}  # its command differs, but its copy is the same
     (study / "dvc.yaml").unlink()
     assert run(study) == set()
     assert (study / "dvc.yaml").read_text() == current
