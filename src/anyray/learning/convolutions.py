@@ -57,15 +57,10 @@ def quicken(network: nn.Module) -> None:
     """Send the pointwise and the wide depthwise convolutions by those routes."""
     for layer in network.modules():
         if type(layer) is nn.Conv2d and layer.dilation == (1, 1) and layer.padding_mode == "zeros":
-            pointwise = (layer.groups, *layer.kernel_size, *layer.stride, *layer.padding) == (1,) * 5 + (0, 0)
+            one_pixel = (layer.groups, layer.kernel_size, layer.padding) == (1, (1, 1), (0, 0))
+            pointwise = one_pixel and layer.stride == (1, 1)
             depthwise = 1 < layer.groups == layer.in_channels == layer.out_channels
             if pointwise or (depthwise and min(layer.kernel_size) > 3 and not isinstance(layer.padding, str)):
                 layer.__class__ = QuickConv2d
-            elif (layer.groups, *layer.kernel_size, *layer.padding) == (
-                1,
-                1,
-                1,
-                0,
-                0,
-            ) and layer.in_channels < 8:
+            elif one_pixel and layer.in_channels < 8:
                 layer.__class__ = _SkippingConv2d

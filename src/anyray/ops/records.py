@@ -42,7 +42,7 @@ def model_record(folder: Path, params: Mapping[str, str], scores: pd.DataFrame, 
     own = scores[(scores.variant == card.variant) & (scores.seed == card.seed)]
     for machine, rows in own.groupby("machine", observed=True):
         (row,) = measure(Scores.from_rows(rows), settings)
-        metrics |= {f"{name}/{safe_key(machine)}": row[name] for name in _MEASURES if pd.notna(row.get(name))}
+        metrics |= {f"{name}/{safe_key(machine)}": row[name] for name in _MEASURES if pd.notna(row[name])}
     return Record(
         name=f"{card.variant}/seed-{card.seed}",
         params={"variant": card.variant, "seed": str(card.seed), **params},
