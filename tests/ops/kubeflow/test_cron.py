@@ -11,6 +11,8 @@ from anyray.ops.kubeflow.cron import six_fields
         ("30 0 02 1,15 jan-jun/2 ?", "30 0 02 1,15 jan-jun/2 ?"),
         (" */15  9-17 * * 1-5 ", "0 */15 9-17 * * 1-5"),
         ("0 0 29 2 *", "0 0 0 29 2 *"),
+        ("0 2 * * 7", "0 0 2 * * 0"),
+        ("0 2 * * mon,5-7", "0 0 2 * * 0,1,5,6"),
         ("@weekly", "0 0 0 * * 0"),
     ],
 )
@@ -24,7 +26,7 @@ def test_kubeflow_always_gets_six_fields(given, sent):
         ("", "is no schedule"),
         ("every monday", "is no schedule"),
         ("0 24 * * *", "hour can't be '24'"),
-        ("0 2 * * 7", "weekday can't be '7'"),
+        ("0 2 * * 8", "weekday can't be '8'"),
         ("0 2 * * fri-mon", "weekday can't be"),
         ("*/0 2 * * *", "minute can't be"),
         ("0 2 1, * *", "day can't be ''"),

@@ -151,6 +151,23 @@ def test_the_cluster_s_settings_reach_the_pods(tmp_path):
     assert last.pod["imagePullSecret"][0]["secretName"] == "pull" and tasks["preflight"].pod["pvcMount"]
 
 
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        (
+            {"variants": {"he": {"normalisation": "clache"}}},
+            "variants.he.normalisation: there is no 'clache'",
+        ),
+        ({"variants": {"he": {"objective": {"name": "dst", "strid": 8}}}}, "strid"),
+        ({"sweep": {"machines": ["mobil"]}}, "there is no 'mobil'"),
+    ],
+)
+def test_a_misspelt_name_is_refused_before_it_reaches_a_cluster(tmp_path, changes, message):
+    with pytest.raises(AnyrayError, match=message):
+        compiled(tmp_path, **changes)
+    assert not (tmp_path / "pipeline.yaml").exists()
+
+
 def test_a_change_reaches_only_the_tasks_that_read_it(tmp_path):
     before = compiled(tmp_path)
     after = compiled(tmp_path, variants={"he": {"augmentation": "none"}}, promote={"min_auc": 0.9})

@@ -12,7 +12,7 @@ _FIELDS = (
     ("hour", range(24), ()),
     ("day", range(1, 32), ()),
     ("month", range(1, 13), _MONTHS),
-    ("weekday", range(7), _DAYS),
+    ("weekday", range(8), _DAYS),
 )
 _LENGTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@weekly": "0 0 * * 0", "@monthly": "0 0 1 * *"}
@@ -31,7 +31,10 @@ def six_fields(cron: str) -> str:
     seconds, _, _, days, months, weekdays = (_values(*pair) for pair in zip(fields, _FIELDS, strict=True))
     if len(seconds) > 1:
         raise AnyrayError(f"{cron!r} would start several runs a minute: of six fields, the first is seconds.")
-    if len(weekdays) == len(_DAYS) and min(days) > max(_LENGTHS[month - 1] for month in months):
+    numbered = {day % len(_DAYS) for day in weekdays}
+    if "7" in fields[-1]:  # a crontab's other number for Sunday, which Kubeflow doesn't know
+        fields[-1] = ",".join(map(str, sorted(numbered)))
+    if len(numbered) == len(_DAYS) and min(days) > max(_LENGTHS[month - 1] for month in months):
         raise AnyrayError(f"{cron!r} would never run: that month has no such day.")
     return " ".join(fields)
 

@@ -9,6 +9,8 @@ from anyray.config import Params
 from anyray.config.cohort import Source
 from anyray.config.kubeflow import Data, GpuPool
 from anyray.errors import AnyrayError
+from anyray.learning.recipes import Recipe
+from anyray.learning.sweep import conditions
 from anyray.ops.kubeflow.executor import inert_json
 from anyray.studies import is_demo
 
@@ -39,6 +41,9 @@ def own_weights(params: Params) -> list[str]:
 
 def plan(params: Params, overrides: Data | None = None, *, local: bool = False) -> Params:
     """The study as a run sees it, checked for all that would otherwise fail in a pod."""
+    for name, variant in params.variants.items():
+        Recipe.resolve(name, variant, params.train)
+    conditions(params.sweep)
     given = params.kubeflow.data.model_copy(update=(overrides or Data()).model_dump(exclude_defaults=True))
     params = changed(params, kubeflow={"data": given})
     if not is_generated(params):
