@@ -33,10 +33,22 @@ def test_every_objective_learns_in_every_precision(gpu, objective, precision):
     assert Stripes(gpu).accuracy(done.network) > 0.9
 
 
-@pytest.mark.parametrize("objective", OBJECTIVES)
-def test_replayed_steps_side_by_side_equal_plain_ones(gpu, objective, monkeypatch):
+@pytest.mark.parametrize("precision", ["bfloat16", "float16"])
+def test_an_adversary_raises_the_loss_in_mixed_precision(gpu, precision):
+    done = finish(
+        training(OBJECTIVES["locating"](), device=gpu, steps=60, precision=precision, adversary=0.01)
+    )
+    plain, harder = (sum(value for _, value in done.state.curves[name]) for name in ("loss", "adversary"))
+    assert harder > plain and Stripes(gpu).accuracy(done.network) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("objective", "adversary"), [*((name, 0) for name in OBJECTIVES), ("locating", 0.004)]
+)
+def test_replayed_steps_side_by_side_equal_plain_ones(gpu, objective, adversary, monkeypatch):
     def fresh(seed):
-        return training(OBJECTIVES[objective](), seed=seed, device=gpu, precision="float32", optimiser="sgd")
+        settings = {"precision": "float32", "optimiser": "sgd", "adversary": adversary}
+        return training(OBJECTIVES[objective](), seed=seed, device=gpu, **settings)
 
     replayed = [fresh(seed) for seed in range(3)]
     assert sum(loop.side_by_side([iter(each) for each in replayed], gpu)) == 36

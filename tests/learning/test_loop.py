@@ -31,14 +31,15 @@ def test_a_seed_gives_the_same_model_alone_or_beside_others():
 
 
 @pytest.mark.parametrize(("name", "optimiser"), [("plain", "adamw"), ("dst", "sgd"), ("agreement", "adam")])
-@pytest.mark.parametrize("taken", [9, 12])
+@pytest.mark.parametrize(("taken", "adversary"), [(9, 0), (12, 0), (9, 0.01)])
 def test_an_interrupted_training_ends_exactly_as_an_undisturbed_one(
-    tmp_path, monkeypatch, name, optimiser, taken
+    tmp_path, monkeypatch, name, optimiser, taken, adversary
 ):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
 
     def start(checkpoint):
-        return training(OBJECTIVES[name](), checkpoint=checkpoint, optimiser=optimiser, averaging=0.5)
+        settings = {"optimiser": optimiser, "averaging": 0.5, "adversary": adversary}
+        return training(OBJECTIVES[name](), checkpoint=checkpoint, **settings)
 
     list(itertools.islice(start(tmp_path / "state"), 1 + taken))
     resumed, undisturbed = start(tmp_path / "state"), finish(start(None))

@@ -15,6 +15,7 @@ class Optimisation(Settings):
 
     primed: bool = False  # start from the shipped weights that have learnt from phantoms, where they fit
     antialiased: bool = False  # blur each feature map before it is halved
+    adversary: float = Field(0, ge=0, le=0.25)  # each batch is learnt again, changed this much for the worse
     steps: PositiveInt = 300
     batch: int = Field(16, ge=2)
     balance: Literal["overall", "by-view"] = "overall"  # where normal and abnormal are met equally often

@@ -73,7 +73,7 @@ class Classifier(nn.Module):
         antialiased: bool = False,
     ) -> None:
         super().__init__()
-        self.name, self.size = backbone, size
+        self.name, self.size, self.channels = backbone, size, channels
         self.cell_head: nn.Linear | None = None
         config = pretrained_config(backbone)
         given = _read(weights, backbone) if weights else {}

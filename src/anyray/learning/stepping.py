@@ -1,11 +1,13 @@
-"""One optimiser step: mixed precision, and on a GPU a replayed CUDA graph."""
+"""Learning from one batch: mixed precision, and on a GPU a replayed CUDA graph."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from anyray.config.learning import Optimisation
+from anyray.learning.adversary import pushed
 from anyray.learning.devices import precision_on
 from anyray.learning.objectives.base import Learner
 
@@ -33,6 +35,11 @@ def _optimiser(learner: Learner, settings: Optimisation) -> torch.optim.Optimize
     return torch.optim.Adam(parameters, weight_decay=decay, decoupled_weight_decay=decoupled, fused=True)
 
 
+class _Found(NamedTuple):
+    losses: dict[str, Tensor]
+    gradient: Tensor | None  # of the loss, at the input
+
+
 class Stepper:
     """Small batches leave a GPU waiting for kernel launches, so a step is recorded once and replayed."""
 
@@ -47,29 +54,40 @@ class Stepper:
 
     def __call__(self, step: int, x: Tensor, y: Tensor, chance: Tensor) -> dict[str, Tensor]:
         """Learn from a batch. The losses that it returns are overwritten by the next call."""
-        inputs = (x, y, chance.to(self.device, non_blocking=True), self.scaler.scale(self._one))
+        self.optimiser.param_groups[0]["lr"] = learning_rate(self.settings, step)
+        chance = chance.to(self.device, non_blocking=True)
+        losses, gradient = self._update(x, y, chance, trace=self.settings.adversary > 0)
+        if gradient is None:
+            return losses
+        losses = {name: value.clone() for name, value in losses.items()}
+        harder = pushed(x, gradient[:, : self.learner.network.channels], self.settings.adversary)
+        # One graph serves both updates, so on a GPU they must be alike.
+        return losses | {"adversary": self._update(harder, y, chance, trace=x.is_cuda).losses["loss"]}
+
+    def _update(self, x: Tensor, y: Tensor, chance: Tensor, *, trace: bool) -> _Found:
+        inputs = (x, y, chance, self.scaler.scale(self._one))
         if self.device.type == "cuda" and self._taken == _STEPS_BEFORE_CAPTURE:
             self._slots = tuple(tensor.clone() for tensor in inputs)
             self._graph = torch.cuda.CUDAGraph()
             self.optimiser.zero_grad()
             with torch.cuda.graph(self._graph, stream=torch.cuda.current_stream()):
-                self._losses = self._gradients(*self._slots)
+                self._found = self._gradients(*self._slots, trace=trace)
         if self._graph is None:
             self.optimiser.zero_grad()
-            self._losses = self._gradients(*inputs)
+            self._found = self._gradients(*inputs, trace=trace)
         else:
             for slot, tensor in zip(self._slots, inputs, strict=True):
                 slot.copy_(tensor)
             self._graph.replay()
-        self.optimiser.param_groups[0]["lr"] = learning_rate(self.settings, step)
         self.scaler.step(self.optimiser)
         self.scaler.update()
         self._taken += 1
-        return self._losses
+        return self._found
 
-    def _gradients(self, x: Tensor, y: Tensor, chance: Tensor, scale: Tensor) -> dict[str, Tensor]:
+    def _gradients(self, x: Tensor, y: Tensor, chance: Tensor, scale: Tensor, *, trace: bool) -> _Found:
+        x = x.detach().requires_grad_(trace)
         mixed = self._dtype != torch.float32
         with torch.autocast(self.device.type, self._dtype, enabled=mixed, cache_enabled=False):
             losses = self.learner.losses(x, y, chance)
         self.learner.backward(losses, scale)
-        return {name: value.detach() for name, value in losses.items()}
+        return _Found({name: value.detach() for name, value in losses.items()}, x.grad)

@@ -7,7 +7,7 @@ paper:
   repeats: {seeds: 10}
   variants:
     robust:
-      train: {primed: false, steps: 30000, batch: 4, learning_rate: 0.003}
+      train: {primed: false, steps: 15000, batch: 4, learning_rate: 0.003}
   train:
     backbone: tf_efficientnet_b6.aa_in1k
     steps: 30000
@@ -26,5 +26,5 @@ demo:
   repeats: {seeds: 2}
   variants:
     robust:
-      train: {primed: false, steps: 240}  # its patients are the phantoms that priming learns from
+      train: {primed: false, steps: 120}  # its patients are the phantoms that priming learns from
   train: {steps: 120, validations: 3}
