@@ -25,20 +25,25 @@ from anyray.learning.model import Model
 from anyray.stages import preprocess, train
 from anyray.store import ImageSet
 
+_PLAIN_STEPS = 11 / 6  # take about the time of one step with an adversary
+
 
 def variants(params: Params) -> Iterator[tuple[str, Variant]]:
     robust, xm = (params.variants[name].model_dump() for name in ("robust", "xm"))
+    steps = round(_PLAIN_STEPS * robust["train"].get("steps", params.train.steps))
+    plain = robust | {"train": robust["train"] | {"adversary": 0, "steps": steps}}
     changed = {
         "robust": robust,
-        "no priming": robust | {"train": robust["train"] | {"primed": False}},
-        "no antialiasing": robust | {"train": robust["train"] | {"antialiased": False}},
-        "no cells": robust | {"objective": "agreement"},
-        "no agreement": robust | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
-        "no painted findings": robust | {"augmentation": {"name": "machines", "lesions": 0}},
-        "balance by view": robust | {"train": robust["train"] | {"balance": "by-view"}},
-        "no weight averaging": robust | {"train": robust["train"] | {"averaging": 0}},
-        "no flattening": robust | {"normalisation": robust["normalisation"] | {"flattening": 0}},
-        "XM's stretch, not ranks": robust | {"normalisation": "xm"},
+        "no adversary": plain,
+        "and no priming": plain | {"train": plain["train"] | {"primed": False}},
+        "and no antialiasing": plain | {"train": plain["train"] | {"antialiased": False}},
+        "and no cells": plain | {"objective": "agreement"},
+        "and no agreement": plain | {"objective": {"name": "locating", "weight": 0, "cell_weight": 0}},
+        "and no painted findings": plain | {"augmentation": {"name": "machines", "lesions": 0}},
+        "and balance by view": plain | {"train": plain["train"] | {"balance": "by-view"}},
+        "and no weight averaging": plain | {"train": plain["train"] | {"averaging": 0}},
+        "and no flattening": plain | {"normalisation": plain["normalisation"] | {"flattening": 0}},
+        "and XM's stretch, not ranks": plain | {"normalisation": "xm"},
         "xm": xm,
         "xm, primed": xm | {"train": {"primed": True}},
         "xm, 2.5x the steps": xm | {"train": {"steps": round(2.5 * params.train.steps)}},

@@ -45,16 +45,16 @@ def test_every_objective_finds_the_second_sight_harder_and_still_learns(name):
     assert harder > plain and Stripes().accuracy(done.network) > 0.9
 
 
-def accuracy_when_misled(network):
+def loss_when_misled(network):
     """By Goodfellow's signed gradient, which training doesn't use."""
     x, y = Stripes().draw(200, torch.Generator().manual_seed(0))
     F.cross_entropy(network(x.requires_grad_()), y).backward()
-    return (network(x + 0.05 * x.grad.sign()).argmax(1) == y).float().mean()
+    return F.cross_entropy(network(x + 0.04 * x.grad.sign()), y)
 
 
 def test_a_network_is_harder_to_mislead_than_after_as_many_plain_updates():
     plain, hardened = (
-        accuracy_when_misled(finish(training(Objective(), validations=1, **settings)).network)
+        loss_when_misled(finish(training(Objective(), validations=1, **settings)).network)
         for settings in ({"steps": 80}, {"steps": 40, "adversary": 0.025})
     )
-    assert hardened > plain + 0.2
+    assert hardened < plain / 2

@@ -40,7 +40,7 @@ variants:
       primed: true  # starts from shipped weights that have learnt to find lesions in phantoms
       antialiased: true  # blurs each feature map before halving it
       adversary: 0.004  # each batch is learnt a second time, changed slightly for the worse
-      steps: 275
+      steps: 300
       batch: 8  # each chest passes through two machines
       learning_rate: 0.0007
       averaging: 0.5
