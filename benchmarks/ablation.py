@@ -31,10 +31,13 @@ _PLAIN_STEPS = 11 / 6  # take about the time of one step with an adversary
 def variants(params: Params) -> Iterator[tuple[str, Variant]]:
     robust, xm = (params.variants[name].model_dump() for name in ("robust", "xm"))
     steps = round(_PLAIN_STEPS * robust["train"].get("steps", params.train.steps))
-    plain = robust | {"train": robust["train"] | {"adversary": 0, "steps": steps}}
+    plain = robust | {
+        "augmentation": robust["augmentation"] | {"bedside": 0},
+        "train": robust["train"] | {"adversary": 0, "steps": steps},
+    }
     changed = {
         "robust": robust,
-        "no adversary": plain,
+        "no adversary or bedside machines": plain,
         "and no priming": plain | {"train": plain["train"] | {"primed": False}},
         "and no antialiasing": plain | {"train": plain["train"] | {"antialiased": False}},
         "and no cells": plain | {"objective": "agreement"},

@@ -4,7 +4,7 @@ import torch
 
 from anyray.imaging import physics
 from anyray.imaging.augmentations import AUGMENTATIONS
-from anyray.imaging.machines import PROFILES, Machine, random_machines
+from anyray.imaging.machines import PROFILES, Machine, at_the_bedside, random_machines
 from anyray.imaging.phantoms import phantom
 
 CHEST = torch.from_numpy(phantom(np.random.default_rng(0), 100, False).pixels)[None, None]
@@ -33,6 +33,24 @@ def test_neutral_settings_change_nothing():
 def test_training_never_draws_a_held_out_effect():
     assert not any(random_machines(8, chance(seed)).held_out for seed in range(20))
     assert sum(profile.held_out for profile in PROFILES.values()) == len(PROFILES) / 2
+
+
+def test_only_the_chosen_machines_go_to_the_bedside():
+    usual, chosen = random_machines(40, chance()), torch.arange(40) % 2 == 0
+    moved = at_the_bedside(usual, chosen, chance(1))
+    assert moved.scatter[chosen].min() >= 0.3 and torch.stack(moved.heel)[:, chosen].all()
+    for was, now in zip((usual.scatter, *usual.heel), (moved.scatter, *moved.heel), strict=True):
+        assert now[~chosen].equal(was[~chosen])
+    assert moved.gamma is usual.gamma and not moved.held_out
+
+
+def test_a_share_of_bedside_machines_changes_that_share_of_the_views():
+    def views(share):  # the noise is drawn later, so it differs in all
+        seen = AUGMENTATIONS["machines"](bedside=share).before(CHEST.repeat(200, 1, 1, 1), chance())
+        return torch.nn.functional.avg_pool2d(seen, 25)
+
+    changed = (views(0.3) - views(0)).abs().amax((1, 2, 3)) > 0.02
+    assert changed.float().mean() == pytest.approx(0.3, abs=0.08)
 
 
 def test_scatter_and_low_dose_hit_dense_parts_hardest():

@@ -10,7 +10,7 @@ from anyray.config.base import Settings, Share
 from anyray.imaging import effects
 from anyray.imaging.effects import log_uniform, uniform
 from anyray.imaging.lesions import paint_lesion
-from anyray.imaging.machines import random_machines
+from anyray.imaging.machines import at_the_bedside, random_machines
 
 
 class Patients(NamedTuple):
@@ -70,6 +70,7 @@ class Machines(Geometric):
     acts_before_normalisation: ClassVar[bool] = True
     lesions: Share = 0.3  # of the normal chests are given a painted finding, and count as abnormal
     findings: int = Field(1, ge=1, le=10)  # at most, in one chest; each further one has that same chance
+    bedside: Share = 0  # of the machines have heavy scatter and an uneven beam together
     jitter: float = Field(0.05, ge=0, le=0.5)
 
     def sicken(self, x: Tensor, masks: Tensor, labels: Tensor, generator: Generator) -> Patients:
@@ -88,7 +89,10 @@ class Machines(Geometric):
         return Patients(pixels, labels | chosen, marks)
 
     def before(self, x: Tensor, generator: Generator) -> Tensor:
-        return random_machines(len(x), generator)(x, generator)
+        machines = random_machines(len(x), generator)
+        if self.bedside:
+            machines = at_the_bedside(machines, uniform(0, 1, len(x), generator) < self.bedside, generator)
+        return machines(x, generator)
 
     def after(self, x: Tensor, generator: Generator) -> Tensor:
         zoom, shift = uniform(-self.jitter, self.jitter, 4 * len(x), generator).view(2, -1, 2)

@@ -1,7 +1,7 @@
 """Simulated x-ray machines: random ones for training, and named ones for the sweep and the phantoms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Generator, Tensor
@@ -109,6 +109,17 @@ def random_machines(count: int, generator: Generator) -> Machine:
         gamma=factor(0.2, 5, chance=0.7),
         electronic_noise=sometimes(between(0, 0.1), chance=0.3),
     )
+
+
+def at_the_bedside(machines: Machine, chosen: Tensor, generator: Generator) -> Machine:
+    """The `chosen` ones lose their grid and are aimed by hand. Each fault makes the other's shading worse."""
+
+    def redrawn(amounts: Amount, low: float, high: float) -> Tensor:
+        return uniform(low, high, len(chosen), generator).where(chosen, amounts)
+
+    scatter = redrawn(machines.scatter, 0.3, 0.7)
+    down, across = (redrawn(slope, -0.14, 0.14) for slope in machines.heel or (0, 0))
+    return replace(machines, scatter=scatter, heel=(down, across))
 
 
 PROFILES = {

@@ -34,7 +34,7 @@ variants:
   dst: {normalisation: xm, augmentation: xm, objective: dst}
   robust:
     normalisation: {name: he, smoothing: 1, flattening: 0.6}
-    augmentation: {name: machines, lesions: 0.5, findings: 2}
+    augmentation: {name: machines, lesions: 0.5, findings: 2, bedside: 0.3}
     objective: locating
     train:
       primed: true  # starts from shipped weights that have learnt to find lesions in phantoms
